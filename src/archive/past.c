@@ -35,7 +35,7 @@ bool ksi_past_open(ksi_past *past, ks_world *world)
                         .departed = KSI_INDEX(allocator),
                         .shadows = ksi_allocate(allocator, world->nodes.count, sizeof(char *)) };
     return past->shadows && ksi_bitset_reset(&past->displaced, allocator, world->nodes.count) &&
-           ksi_bitset_reset(&past->kept, allocator, world->nodes.count);
+           ksi_bitset_reset(&past->kept, allocator, world->nodes.count) && ksi_past_add_sheaf(past);
 }
 
 void ksi_past_free(ksi_past *past)
@@ -67,18 +67,14 @@ bool ksi_past_displace(ksi_past *past, uint32_t node)
     return ksi_index_put(&past->departed, KSI_KEY(self->address), ksi_number_as_value(node));
 }
 
-bool ksi_past_add_shadow(ksi_past *past, ksi_shadow shadow)
+bool ksi_past_add_sheaf(ksi_past *past)
 {
-    if (!past->unfiled || past->unfiled->count == KSI_SHEAF_SHADOW_COUNT) {
-        ksi_sheaf *sheaf = ksi_arena_allocate(&past->arena, sizeof *sheaf, KSI_DEFAULT_ALIGNMENT);
-        if (!sheaf)
-            return false;
-        sheaf->earlier = past->unfiled;
-        sheaf->count = 0;
-        past->unfiled = sheaf;
-    }
-    past->unfiled->items[past->unfiled->count++] = shadow;
-    ksi_bitset_add(&past->kept, shadow.node);
+    ksi_sheaf *sheaf = ksi_arena_allocate(&past->arena, sizeof *sheaf, KSI_DEFAULT_ALIGNMENT);
+    if (!sheaf)
+        return false;
+    sheaf->earlier = past->unfiled;
+    sheaf->count = 0;
+    past->unfiled = sheaf;
     return true;
 }
 
@@ -86,7 +82,7 @@ bool ksi_past_add_shadow(ksi_past *past, ksi_shadow shadow)
 bool ksi_past_file_shadows(ksi_past *past)
 {
     ksi_sheaf *sheaf = past->unfiled;
-    if (!sheaf || sheaf->count == 0)
+    if (sheaf->count == 0)
         return false;
     for (size_t i = 0; i < sheaf->count; i++)
         past->shadows[sheaf->items[i].node] = sheaf->items[i].address;

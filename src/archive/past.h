@@ -50,8 +50,19 @@ static inline bool ksi_past_had(const ksi_past *past, uint32_t node)
 /* Remembers such a node as it is. False when out of memory. */
 bool ksi_past_displace(ksi_past *past, uint32_t node);
 
-/* Marks the node as kept. False when out of memory. */
-bool ksi_past_add_shadow(ksi_past *past, ksi_shadow shadow);
+/* Each is false when out of memory. */
+bool ksi_past_add_sheaf(ksi_past *past);
+
+/* Marks the node as kept. */
+static inline bool ksi_past_add_shadow(ksi_past *past, ksi_shadow shadow)
+{
+    if (past->unfiled->count == KSI_SHEAF_SHADOW_COUNT && !ksi_past_add_sheaf(past))
+        return false;
+    past->unfiled->items[past->unfiled->count++] = shadow;
+    ksi_bitset_add(&past->kept, shadow.node);
+    return true;
+}
+
 /* Files a few of the unfiled shadows. False if there were none. */
 bool ksi_past_file_shadows(ksi_past *past);
 

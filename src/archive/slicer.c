@@ -26,6 +26,7 @@ typedef enum stage {
 struct ksi_slicer {
     ksi_writing writing;
     ksi_past past;
+    ksi_shadow_plan *shadow_plans; /* by type; with no shape for one that cannot be copied */
     stage stage;
     size_t next; /* position or group */
     bool is_working;
@@ -141,28 +142,26 @@ static void write_early(ksi_slicer *s, uint32_t node, uint32_t traits)
 static bool make_shadow(ksi_slicer *s, uint32_t node, const ksi_node *self)
 {
     ksi_past *past = &s->past;
-    ksi_gathering *gathering = &s->writing.gathering;
-    const ks_world *world = past->world;
-    const ksi_shape *shape = world->families.items[self->type].shape;
-    if ((shape->traits & KSI_TRAIT_CONTAINER) &&
-        (ksi_shape_stored_traits(shape, gathering->filter) & KSI_TRAIT_CONTAINER))
+    const ksi_shadow_plan *plan = &s->shadow_plans[self->type];
+    if (!plan->shape)
         return false;
-    ksi_shadow shadow = { ksi_shadow_make(shape, self->address, gathering->filter, &past->arena),
-                          node };
+    ksi_shadow shadow = { ksi_shadow_make(plan, self->address, &past->arena), node };
     return shadow.address &&
-           (!world->parked_count || ksi_gathering_add_parked(gathering, node, shadow.address)) &&
+           (!past->world->parked_count ||
+            ksi_gathering_add_parked(&s->writing.gathering, node, shadow.address)) &&
            ksi_past_add_shadow(past, shadow);
 }
 
+/* A node that is not kept is not displaced either, so the world has it as it was. */
 static void keep_values(void *slicer, uint32_t node)
 {
     ksi_slicer *s = slicer;
     const ksi_past *past = &s->past;
-    if (s->is_working || !ksi_ok(s->writing.error) || ksi_bitset_has(&past->kept, node) ||
-        !ksi_past_had(past, node))
+    if (s->is_working || !ksi_ok(s->writing.error) || ksi_bitset_has(&past->kept, node))
         return;
-    const ksi_node *self = ksi_past_node(past, node);
-    if (!ksi_is_left_out(past->world, self) && !make_shadow(s, node, self))
+    const ksi_node *self = ksi_node_at(past->world, node);
+    if (self->position < past->end && !ksi_is_left_out(past->world, self) &&
+        !make_shadow(s, node, self))
         write_early(s, node, 0);
 }
 
@@ -171,9 +170,26 @@ static void keep_node(void *slicer, uint32_t node)
     ksi_slicer *s = slicer;
     if (ksi_bitset_has(&s->past.displaced, node) || !ksi_past_had(&s->past, node))
         return;
+    if (ksi_node_is_left_out(s->past.world, node))
+        ksi_bitset_add(&s->past.kept, node);
     keep_values(s, node);
     if (s->stage != STAGE_DONE && !ksi_past_displace(&s->past, node))
         ksi_fail_memory(s->writing.error);
+}
+
+static bool plan_shadows(ksi_slicer *s)
+{
+    const ks_world *world = s->past.world;
+    const uint8_t filter = s->writing.gathering.filter;
+    s->shadow_plans =
+        ksi_arena_array(&s->past.arena, world->families.count, sizeof *s->shadow_plans);
+    for (size_t i = 0; s->shadow_plans && i < world->families.count; i++) {
+        const ksi_shape *shape = world->families.items[i].shape;
+        if (!(ksi_shape_stored_traits(shape, filter) & KSI_TRAIT_CONTAINER) &&
+            !ksi_shadow_plan_make(&s->shadow_plans[i], shape, filter, &s->past.arena))
+            return false;
+    }
+    return s->shadow_plans;
 }
 
 static bool has_volatile_types(const ksi_slicer *s)
@@ -191,7 +207,7 @@ static void begin_capture(ksi_slicer *s)
 {
     ksi_writing *w = &s->writing;
     ks_world *world = w->request.world;
-    if (!ksi_past_open(&s->past, world))
+    if (!ksi_past_open(&s->past, world) || !plan_shadows(s))
         ksi_fail_memory(w->error);
     w->gathering.roster.past = &s->past;
     world->capture = (ksi_capture){ s, keep_values, keep_node, complete };

@@ -9,11 +9,6 @@ struct ksi_chunk {
     struct ksi_chunk *next;
 };
 
-static size_t padding_at(const char *address, size_t alignment)
-{
-    return (size_t)(0 - (uintptr_t)address) & (alignment - 1);
-}
-
 static char *add_chunk(ksi_arena *arena, size_t size)
 {
     struct ksi_chunk *chunk = ksi_allocate(arena->allocator, sizeof *chunk + size, 1);
@@ -24,28 +19,23 @@ static char *add_chunk(ksi_arena *arena, size_t size)
     return (char *)(chunk + 1);
 }
 
-void *ksi_arena_allocate(ksi_arena *arena, size_t size, size_t alignment)
+void *ksi_arena_allocate_anew(ksi_arena *arena, size_t size, size_t alignment)
 {
     if (size > SIZE_MAX / 4)
         return NULL;
-    if (size + alignment > arena->free_size) {
-        if (arena->chunk_size < LARGEST_CHUNK_SIZE)
-            arena->chunk_size = arena->chunk_size ? arena->chunk_size * 2 : FIRST_CHUNK_SIZE;
-        /* A large piece gets a chunk to itself, so that the open one is not abandoned. */
-        bool alone = size + alignment > arena->chunk_size / 4;
-        char *chunk = add_chunk(arena, alone ? size + alignment : arena->chunk_size);
-        if (!chunk)
-            return NULL;
-        if (alone)
-            return chunk + padding_at(chunk, alignment);
-        arena->free = chunk;
-        arena->free_size = arena->chunk_size;
+    if (arena->chunk_size < LARGEST_CHUNK_SIZE)
+        arena->chunk_size = arena->chunk_size ? arena->chunk_size * 2 : FIRST_CHUNK_SIZE;
+    /* A large piece gets a chunk to itself, so that the open one is not abandoned. */
+    const bool alone = size + alignment > arena->chunk_size / 4;
+    char *chunk = add_chunk(arena, alone ? size + alignment : arena->chunk_size);
+    if (!chunk)
+        return NULL;
+    const size_t padding = ksi_padding_at(chunk, alignment);
+    if (!alone) {
+        arena->free = chunk + padding + size;
+        arena->free_size = arena->chunk_size - padding - size;
     }
-    size_t padding = padding_at(arena->free, alignment);
-    char *piece = arena->free + padding;
-    arena->free = piece + size;
-    arena->free_size -= padding + size;
-    return piece;
+    return chunk + padding;
 }
 
 void *ksi_arena_array(ksi_arena *arena, size_t count, size_t element_size)

@@ -13,8 +13,26 @@ typedef struct ksi_arena {
     size_t chunk_size;
 } ksi_arena;
 
+/* The same as ksi_arena_allocate, for a piece that the open chunk has no room for. */
+void *ksi_arena_allocate_anew(ksi_arena *arena, size_t size, size_t alignment);
+
+static inline size_t ksi_padding_at(const char *address, size_t alignment)
+{
+    return (size_t)(0 - (uintptr_t)address) & (alignment - 1);
+}
+
 /* Each returns NULL when out of memory. This one leaves the memory uninitialised. */
-void *ksi_arena_allocate(ksi_arena *arena, size_t size, size_t alignment);
+static inline void *ksi_arena_allocate(ksi_arena *arena, size_t size, size_t alignment)
+{
+    if (KSI_UNLIKELY(size > SIZE_MAX / 4 || size + alignment > arena->free_size))
+        return ksi_arena_allocate_anew(arena, size, alignment);
+    const size_t padding = ksi_padding_at(arena->free, alignment);
+    char *piece = arena->free + padding;
+    arena->free = piece + size;
+    arena->free_size -= padding + size;
+    return piece;
+}
+
 /* Zeroed, and aligned as by malloc. */
 void *ksi_arena_array(ksi_arena *arena, size_t count, size_t element_size);
 /* An array's elements. */

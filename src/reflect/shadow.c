@@ -117,14 +117,44 @@ static bool detach(const copier *c, const ksi_member *member, char *address, con
     }
 }
 
-char *ksi_shadow_make(const ksi_shape *shape, const char *address, uint8_t filter, ksi_arena *arena)
+/* Counts the holders in a struct at `offset`, and lists them too unless `holders` is NULL. */
+static size_t list_holders(const ksi_shape *shape, size_t offset, uint8_t filter,
+                           ksi_holder *holders)
 {
-    const copier c = { arena, filter };
-    /* What an object holds was often allocated just after it. */
-    if (holds_memory(shape))
-        ksi_prefetch_lines(address, shape->size, 2);
-    char *copy =
-        copy_bytes(&c, address, shape->flexible ? ksi_value_size(shape, address) : shape->size,
-                   shape->alignment);
-    return copy && detach(&c, &shape->self, copy, NULL, 0) ? copy : NULL;
+    size_t count = 0;
+    for (const ksi_member *member = shape->members; member < shape->members + shape->member_count;
+         member++) {
+        if (!holds_memory(member->shape) || !(member->stored & filter))
+            continue;
+        ksi_holder *next = holders ? holders + count : NULL;
+        if (member->shape->kind == KS_KIND_STRUCT) {
+            count += list_holders(member->shape, offset + member->offset, filter, next);
+            continue;
+        }
+        if (next)
+            *next = (ksi_holder){ member, offset + member->offset };
+        count++;
+    }
+    return count;
+}
+
+bool ksi_shadow_plan_make(ksi_shadow_plan *plan, const ksi_shape *shape, uint8_t filter,
+                          ksi_arena *arena)
+{
+    const size_t count = list_holders(shape, 0, filter, NULL);
+    ksi_holder *holders = ksi_arena_array(arena, count, sizeof *holders);
+    if (!holders)
+        return false;
+    *plan = (ksi_shadow_plan){ shape, holders, list_holders(shape, 0, filter, holders), filter };
+    return true;
+}
+
+bool ksi_shadow_detach(const ksi_shadow_plan *plan, char *copy, ksi_arena *arena)
+{
+    const copier c = { arena, plan->filter };
+    for (const ksi_holder *h = plan->holders; h < plan->holders + plan->holder_count; h++) {
+        if (!detach(&c, h->member, copy + h->offset, NULL, 0))
+            return false;
+    }
+    return true;
 }

@@ -1,13 +1,14 @@
 #include "world/addresses.h"
 
-/* How many regions begin at or before `address`. */
+/* How many regions begin at or before `address`. It takes no branch that a processor would guess
+ * wrong. */
 static size_t regions_up_to(const ks_world *world, const void *address)
 {
     size_t low = 0;
     for (size_t count = world->regions.count; count > 0;) {
         size_t half = count / 2;
         bool before = (uintptr_t)world->regions.items[low + half]->base <= (uintptr_t)address;
-        low += before ? count - half : 0;
+        low += (count - half) & (0 - (size_t)before);
         count = half;
     }
     return low;

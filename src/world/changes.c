@@ -7,7 +7,7 @@
 #include <keepsake/delta.h>
 
 enum {
-    COPIED_LINE_COUNT = 5
+    COPIED_LINE_COUNT = 6
 };
 
 void ks_touch(ks_world *world, const void *object)
