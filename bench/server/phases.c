@@ -241,7 +241,7 @@ static void start(ks_store *store)
     the.world = ks_world_new(&shard_schema, NULL);
     if (!the.world)
         abort();
-    the.profiles = ks_profiles_new(the.world, store, &options);
+    the.profiles = ks_profiles_open(the.world, store, &options);
     check(the.profiles);
 }
 

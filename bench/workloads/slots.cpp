@@ -58,8 +58,8 @@ template <typename Open> Result measure_store(const Request &request, const char
     const std::unique_ptr<ks_store, void (*)(ks_store *)> store(
         open(place.path.c_str(), nullptr, &error), ks_store_close);
     require(store != nullptr, error);
-    const std::unique_ptr<ks_slots, void (*)(ks_slots *)> slots(ks_slots_new(store.get(), nullptr),
-                                                                ks_slots_free);
+    const std::unique_ptr<ks_slots, void (*)(ks_slots *)> slots(
+        ks_slots_new(store.get(), nullptr, nullptr), ks_slots_free);
     if (!slots)
         throw std::bad_alloc();
 

@@ -86,7 +86,7 @@ bool server_start(server *s, ks_store *store, const char *name, int client_count
         s->clients[i].number = i;
     for (const char *letter = name; *letter; letter++)
         s->random = s->random * 31 + (unsigned char)*letter;
-    s->profiles = ks_profiles_new(s->world, store, &options);
+    s->profiles = ks_profiles_open(s->world, store, &options);
     if (!s->profiles)
         fprintf(stderr, "realm: %s\n", ks_world_error(s->world)->message);
     return s->profiles != NULL;

@@ -106,7 +106,7 @@ bool saves_open(Game *game, const char *folder)
     *game = (Game){ .store = folder ? ks_store_open_folder(folder, NULL, &error)
                                     : ks_store_open_default("skirmish", NULL, &error) };
     if (game->store)
-        game->slots = ks_slots_new(game->store, &(ks_slots_options){ .error = &error });
+        game->slots = ks_slots_new(game->store, NULL, &error);
     const ks_manager_options battle = { .context = game,
                                         .allow = allow_in_battle,
                                         .describe = describe };

@@ -60,7 +60,7 @@ typedef struct ks_load_options {
     void *outer;
     const char *name;
     ks_baseline *baseline;  /* so that the next save with it extends the chain that is loaded */
-    ks_evolution evolution; /* migrations, redirects and what to do about versions */
+    ks_evolution evolution; /* each member that is not zero takes the place of the world's */
     const ks_encoding *const *decoders; /* what to accept besides archives; ends with NULL */
     ks_limits limits;
     ks_jobs jobs;

@@ -10,7 +10,7 @@ KS_BEGIN_C
 /* Remembers the world as it was at the end of one chain; a world may have several. Name it in the
  * options of saves of the whole world: the first is then whole, and the later ones are deltas. Name
  * it in the options of a load, and the saves that follow extend the chain that was loaded. A delta
- * that would replace a file of its own chain fails with KS_ERROR_CHAIN.
+ * that would replace a whole save, or a file of its own chain, fails with KS_ERROR_CHAIN.
  *
  * Returns NULL when out of memory. The world frees the baselines that are left. */
 KS_API ks_baseline *ks_baseline_new(ks_world *world);

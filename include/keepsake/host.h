@@ -14,8 +14,8 @@ enum {
     /* It comes with the map or the program, so a load finds it. Saves remember that it was
      * destroyed, and a load spawns it only to undo that. */
     KS_OBJECT_PLACED = 1 << 0,
-    /* It is never saved, nor is anything inside it. A load leaves it alone while its outer lives.
-     */
+    /* It is never saved, nor is anything inside it. A load leaves it alone while its outer lives,
+     * unless the save holds it: it is then restored, and loses this flag. */
     KS_OBJECT_TRANSIENT = 1 << 1
 };
 
@@ -49,7 +49,8 @@ typedef struct ks_host {
     void *context;
 
     /* Calls ks_list for each live object of the engine, in the order that a load should bring back.
-     * Objects that it listed or spawned before and leaves out now are forgotten. */
+     * Objects that it listed or spawned before and leaves out now are forgotten. Without `destroy`
+     * as well, what a load destroys is back at the next call. */
     void (*enumerate)(void *context, ks_world *world);
 
     /* Makes an object for a load, or for ks_spawn: zeroed, or as the engine constructs it. Keepsake
@@ -75,7 +76,8 @@ typedef struct ks_host {
     void *(*allocate)(void *context, size_t size, size_t alignment);
 
     /* Names something outside the world that a reference points to, such as an asset; NULL if it
-     * is unknown. `address` may dangle. `type` is the field's target type, or NULL for void *. */
+     * is unknown. `address` may dangle. `type` is the field's target type, or NULL for void *.
+     * The name is UTF-8 of 1 to KS_MAX_NAME_SIZE bytes, and need last only until the next call. */
     const char *(*identify)(void *context, const void *address, const ks_type *type);
     /* The reverse. Returns NULL unless the thing exists and is a `type`. */
     void *(*find)(void *context, const char *name, const ks_type *type);

@@ -11,8 +11,6 @@
 
 KS_BEGIN_C
 
-#define KS_NO_TIMEOUT (-1.0)
-
 typedef struct ks_manager ks_manager;
 
 typedef enum ks_activity {
@@ -36,7 +34,7 @@ typedef struct ks_manager_options {
     ks_save_options save; /* without a root, a baseline or metadata */
     ks_load_options load; /* without an outer, a name or a baseline */
 
-    /* Since the last save or load; 0 for only on request. See `allow` for the time in menus. */
+    /* Since the last save or load; 0 for only on request. It needs `allow`, unless for `data`. */
     double autosave_seconds;
     const char *autosave_slot; /* NULL means KS_AUTOSAVE, the rotation */
     bool autosave_deltas;      /* write only what has changed; it needs an `autosave_slot` */
@@ -47,7 +45,7 @@ typedef struct ks_manager_options {
     double level_timeout_seconds; /* and for a level: the same */
     /* Use the slots in the tick, and not on a worker, as is done anyway unless the allocators of
      * the world, the slots and the store are all thread-safe. */
-    bool no_threads;
+    bool slots_in_tick;
 
     void *context;
     /* Seconds since any moment, never going back. NULL asks the system. */
@@ -74,15 +72,16 @@ KS_API ks_manager *ks_manager_new(ks_world *world, ks_slots *slots,
                                   const ks_manager_options *options);
 
 /* Ends the operation first, with its callbacks: a save that has begun to capture is written, and
- * anything else is cancelled. Accepts NULL. */
+ * anything else is cancelled. So to save on quitting, call ks_manager_wait first. Accepts NULL. */
 KS_API void ks_manager_free(ks_manager *manager);
 
 /* Call it once a tick, at a point where the game's state is whole. All the work is done here. */
 KS_API void ks_manager_tick(ks_manager *manager);
 
 /* Ticks, with no budget, until the manager is idle and no autosave that was asked for can begin.
- * Returns the first failure among the operations that it ended. The game does not run
- * meanwhile, so what has to wait for its next tick times out. */
+ * Returns the first failure among the operations that it ended, or KS_ERROR_BUSY if such an
+ * autosave is still waiting. The game does not run meanwhile, so what waits for its next tick times
+ * out. */
 KS_API ks_status ks_manager_wait(ks_manager *manager);
 
 KS_API ks_activity ks_manager_activity(const ks_manager *manager);
@@ -135,7 +134,8 @@ typedef struct ks_manager_report {
 /* All of it is optional, and its strings are copied. */
 typedef struct ks_request {
     /* Only one part: the record of the participant with this name, or else the object at this path
-     * and all inside it. No other participant, level or details are involved. */
+     * and all inside it. No other participant, level or details are involved. To KS_AUTOSAVE or
+     * KS_QUICK_SAVE it can only be staged. */
     const char *part;
     const char *entry; /* NULL means "parts/" and the part, or else the manager's entry */
 

@@ -14,7 +14,7 @@ typedef struct ks_allocator {
     /* `size` is never 0 and `alignment` is a power of two. Returns NULL when out of memory. */
     void *(*allocate)(void *context, size_t size, size_t alignment);
     /* Never given NULL. It takes no size because it also frees what the game put in KS(owned)
-     * fields. */
+     * fields. An arena that is freed all at once may leave it NULL. */
     void (*release)(void *context, void *memory);
     void *context;
     /* Worker threads may call it. Otherwise work that has to allocate returns to the caller's

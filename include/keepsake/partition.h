@@ -12,9 +12,10 @@
 KS_BEGIN_C
 
 typedef enum ks_partition_state {
-    KS_PARTITION_NONE,   /* never visited, or the store cannot be read */
+    KS_PARTITION_NONE,   /* never visited */
     KS_PARTITION_LOADED, /* its objects are in the world */
-    KS_PARTITION_STORED  /* it rests in the store */
+    KS_PARTITION_STORED, /* it rests in the store */
+    KS_PARTITION_UNKNOWN /* the store cannot be read: see ks_world_error */
 } ks_partition_state;
 
 /* Streams in. First make the objects that come with the map, if there are any; this restores what

@@ -45,7 +45,8 @@ typedef enum ks_profile_event_kind {
     /* `object`, or with NULL a batch, could not be captured. Nothing of the batch is written until
      * it can be, and that is tried again at each interval. */
     KS_PROFILE_SAVE_FAILED,
-    /* These have no player. Meanwhile joins wait, and writes are retried. */
+    /* These have no player. Meanwhile joins wait, and writes are retried. A worker that is out of
+     * memory counts as a store that is down. */
     KS_PROFILE_STORE_DOWN,
     KS_PROFILE_STORE_UP
 } ks_profile_event_kind;
@@ -87,7 +88,6 @@ typedef struct ks_profiles_options {
     /* How records and leases are written: MessagePack, or with &ks_encoding_json as JSON. */
     const ks_encoding *encoding;
     ks_filter filter;
-    ks_evolution evolution;
     bool allow_loss;
     ks_limits limits; /* for each record */
 
@@ -98,12 +98,13 @@ typedef struct ks_profiles_options {
 } ks_profiles_options;
 
 /* The world and the store must outlive it. It does not touch the store yet. NULL on failure. */
-KS_API ks_profiles *ks_profiles_new(ks_world *world, ks_store *store,
-                                    const ks_profiles_options *options);
+KS_API ks_profiles *ks_profiles_open(ks_world *world, ks_store *store,
+                                     const ks_profiles_options *options);
 
-/* Has every player leave, waits up to `seconds` for the store to take it all, and frees `profiles`.
- * A call to the store that is under way is waited for. Fails if anything marked may be unwritten.
- * Accepts NULL. */
+/* Has every player leave, waits up to `seconds`, or KS_NO_TIMEOUT, for the store to take it all,
+ * and frees `profiles`. A call to the store that is under way is waited for. Fails if anything
+ * marked may be unwritten; and with KS_ERROR_BUSY, doing nothing, from a callback or while the
+ * world is busy. Accepts NULL. */
 KS_API ks_status ks_profiles_close(ks_profiles *profiles, double seconds);
 
 /* Call it once a frame, where the world is consistent: batches are cut only here. */
@@ -169,7 +170,8 @@ typedef enum ks_capture {
 /* Marks one object of a profile, new or changed, to be saved. Repeats collapse into one write. */
 KS_API ks_status ks_record_mark(ks_profiles *profiles, const void *object, ks_capture capture);
 
-/* ks_destroy, and the records of the object and of all inside it are deleted. */
+/* ks_destroy, and the records of the object and of all inside it are deleted. What a plain
+ * ks_destroy or ks_move does to a profile's object is undone at the next join. */
 KS_API ks_status ks_record_destroy(ks_profiles *profiles, void *object);
 
 /* ks_move within a profile, between two, into one or out of one. The records follow in one batch,

@@ -26,8 +26,8 @@ KS_BEGIN_C
 #define KS_NO_BACKUPS UINT32_MAX
 
 /* These stand in for a slot's name, and are not UTF-8, so that no player can type one. A flush to
- * one of the first two replaces all that the oldest slot of its kind holds, or makes another.
- * Anything else finds the newest. */
+ * one of the first two replaces all that the oldest slot of its kind holds, or makes another; it
+ * spares those of a later version of the game. Anything else finds the newest. */
 #define KS_AUTOSAVE "\377autosave"
 #define KS_QUICK_SAVE "\377quicksave"
 #define KS_LAST_SAVE "\377last" /* for Continue: the newest slot that is not KS_SLOT_DATA */
@@ -38,7 +38,9 @@ typedef struct ks_slots_options {
     ks_allocator allocator;
     uint32_t user;           /* each user of a store has slots of their own */
     uint32_t autosave_count; /* slots in the rotation: 3 */
-    uint32_t backup_count;   /* earlier generations of a slot: 2, or KS_NO_BACKUPS; at most 100 */
+    /* Earlier generations of a slot: 2, or KS_NO_BACKUPS; at most 100. In a rotation of several
+     * autosaves the others serve instead. */
+    uint32_t backup_count;
     /* A save is whole again once its entry has this many deltas (32, at most 1,000), or once they
      * add up to this share of the save before them (100). */
     uint32_t delta_count;
@@ -46,12 +48,12 @@ typedef struct ks_slots_options {
     /* Milliseconds since 1970 began in UTC; NULL asks the system. It must not call these slots. */
     int64_t (*now)(void *context);
     void *context;
-    ks_error *error; /* if not NULL, receives the reason when ks_slots_new fails */
     KS_RESERVED(8);
 } ks_slots_options;
 
 /* `store` must outlive the result, which is NULL on failure. Nothing is read or written yet. */
-KS_API ks_slots *ks_slots_new(struct ks_store *store, const ks_slots_options *options);
+KS_API ks_slots *ks_slots_new(struct ks_store *store, const ks_slots_options *options,
+                              ks_error *error);
 /* Drops what is still staged. Accepts NULL. */
 KS_API void ks_slots_free(ks_slots *slots);
 
@@ -71,11 +73,11 @@ typedef struct ks_slot_details {
     KS_RESERVED(4);
 } ks_slot_details;
 
-/* Which slot a call came to. After a failure it is all zero. */
+/* Which slot a call came to. After any failure but KS_ERROR_NOT_DURABLE it is all zero. */
 typedef struct ks_slot_outcome {
     char slot[KS_MAX_SLOT_NAME_SIZE + 1]; /* empty if only staged data was involved */
     uint64_t generation;                  /* 0 likewise */
-    int64_t updated;
+    int64_t updated;                      /* milliseconds since 1970 began in UTC */
     /* Whether a newer generation, or a slot that may be newer, was passed over. Tell the player. */
     bool fell_back;
     ks_error damage; /* the first that was met, if any */
@@ -91,7 +93,7 @@ typedef enum ks_flush {
 typedef struct ks_slot_save_options {
     const char *entry; /* NULL means "world" */
     ks_flush flush;
-    const ks_slot_details *details; /* NULL keeps those that the slot has */
+    const ks_slot_details *details; /* NULL keeps the slot's, unless it is replaced */
     bool replace; /* the flush drops the slot's other entries and details: a new game */
     /* It is KS_SLOT_DATA. Data never replaces a saved game, nor the reverse: KS_ERROR_DUPLICATE. */
     bool data;
@@ -116,10 +118,11 @@ KS_API ks_status ks_slot_save(ks_slots *slots, const char *slot, ks_world *world
 KS_API ks_status ks_slot_load(ks_slots *slots, const char *slot, ks_world *world,
                               const ks_slot_load_options *options, ks_report *report);
 
-/* Removes the options' entry, as a change like any other. */
-KS_API ks_status ks_slot_erase(ks_slots *slots, const char *slot,
-                               const ks_slot_save_options *options, ks_error *error);
-/* Writes what is staged, and the options' details. Having nothing to write is no failure. */
+/* Removes the options' entry, as a change like any other. A slot cannot lose its last. */
+KS_API ks_status ks_slot_erase_entry(ks_slots *slots, const char *slot,
+                                     const ks_slot_save_options *options, ks_error *error);
+/* Writes what is staged, and the options' details, even with KS_FLUSH_NONE. Having nothing to write
+ * is no failure. */
 KS_API ks_status ks_slot_flush(ks_slots *slots, const char *slot,
                                const ks_slot_save_options *options, ks_error *error);
 /* Drops what is staged. */
@@ -132,7 +135,8 @@ KS_API ks_status ks_slot_prepare(ks_slots *slots, const char *slot,
                                  const ks_slot_save_options *options, ks_error *error);
 
 /* Gives the entry these bytes: a save, or anything else. A delta is appended, and fails with
- * KS_ERROR_CHAIN unless the entry ends in its base. `options->save` is not used. */
+ * KS_ERROR_CHAIN unless the entry ends in its base. Only an entry that the options name may be
+ * empty. `options->save` is not used. */
 KS_API ks_status ks_slot_write(ks_slots *slots, const char *slot, const void *data, size_t size,
                                const ks_slot_save_options *options, ks_error *error);
 

@@ -13,7 +13,7 @@ KS_BEGIN_C
     X(KS_ERROR_MEMORY, "out of memory")                                                            \
     X(KS_ERROR_NOT_FOUND, "not found")                                                             \
     X(KS_ERROR_DUPLICATE, "the name is taken")                                                     \
-    X(KS_ERROR_BUSY, "the world is in the middle of a save or a load")                             \
+    X(KS_ERROR_BUSY, "not possible just now")                                                      \
     X(KS_ERROR_SCHEMA, "invalid type description")                                                 \
     X(KS_ERROR_VALUE, "invalid value")                                                             \
     X(KS_ERROR_HOST, "a callback of the game failed")                                              \
@@ -48,6 +48,9 @@ typedef struct ks_error {
      * control characters that came from a save are replaced. */
     char message[512];
 } ks_error;
+
+/* In place of the seconds after which a wait fails. */
+#define KS_NO_TIMEOUT (-1.0)
 
 /* A few constant words for `status`. Any thread. */
 KS_API const char *ks_status_text(ks_status status);

@@ -23,7 +23,7 @@ typedef struct ks_store ks_store;
 
 typedef struct ks_store_options {
     ks_allocator allocator;
-    /* How long a call waits for another process, or for a server: 10. */
+    /* How long a call waits for another process, or for a server: 10, or KS_NO_TIMEOUT. */
     double wait_seconds;
     /* How long the `id` of a batch is remembered, at least: 3,600. */
     double retry_seconds;

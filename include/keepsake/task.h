@@ -18,8 +18,9 @@ KS_BEGIN_C
 typedef struct ks_task ks_task;
 
 /* Each holds exactly what a blocking save would have held at this call, while the game
- * plays on. If the world tracks touches the values are captured in the steps, and otherwise in this
- * call. A save, a load or a refresh in between, of a partition too, first completes the capture. */
+ * plays on. If the world tracks touches, and carries no unknown data, the values are captured in
+ * the steps, and otherwise in this call. A save, a load or a refresh in between, of a partition
+ * too, first completes the capture. */
 KS_API ks_task *ks_save_file_begin(ks_world *world, const char *path,
                                    const ks_save_options *options);
 /* Leave `buffer` alone until the end. */

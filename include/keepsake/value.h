@@ -36,9 +36,9 @@ KS_API ks_value ks_string(const char *value);
 KS_API ks_status ks_get(ks_world *world, const void *object, const char *member, ks_value *value);
 
 /* Numbers are converted, and refused with KS_ERROR_VALUE if they do not fit. An enum also takes an
- * enumerator's name. A string is copied. The count or capacity of an array and the tag of a union
- * cannot be set apart from what they describe, and nor can a number that would change the result of
- * a formula, a selector or type_of. */
+ * enumerator's name. A string is copied, and an owned one that it replaces is freed. The count or
+ * capacity of an array and the tag of a union cannot be set apart from what they describe, and nor
+ * can a number that would change the result of a formula, a selector or type_of. */
 KS_API ks_status ks_set(ks_world *world, void *object, const char *member, ks_value value);
 
 KS_END_C

@@ -11,6 +11,7 @@
 
 #include <keepsake/host.h>
 #include <keepsake/memory.h>
+#include <keepsake/migration.h>
 
 KS_BEGIN_C
 
@@ -28,11 +29,16 @@ typedef struct ks_world_options {
     ks_host host;
     uint32_t game_version; /* stored in each save; raise it together with a migration */
     ks_tracking tracking;
+    /* For every load: of a file, a slot, a partition or a profile. Its arrays must outlive the
+     * world. */
+    ks_evolution evolution;
     /* Where unloaded partitions rest; NULL keeps them in memory. It must outlive the world. This is
-     * working space, not a save: the world takes the keys that begin with `store_prefix` for its
-     * own, and removes any that it finds there. */
+     * working space, not a save: the world takes the keys that begin with "partitions/NAME/" for
+     * its own, and removes any that it finds there. */
     struct ks_store *store;
-    const char *store_prefix; /* NULL means "partitions/"; copied */
+    /* That NAME, with no slash; NULL means "world". Worlds that use one store at once need
+     * different ones. Copied. */
+    const char *store_name;
     /* A checking mode. A stale pointer to a reused address cannot be told from a good one, so this
      * keeps the world's slabs from reusing any: saves then report every stale pointer into them.
      * Memory grows with each object that is destroyed. */

@@ -85,9 +85,20 @@ static uint32_t spawn(ksi_reading *r, const claim *c)
     return node;
 }
 
+/* Left transient, it would take the saved values out of the next save. */
+static void reclaim(ksi_reading *r, const claim *c, uint32_t node)
+{
+    if (!KSI_PUSH(&r->world->allocator, &r->reclaimed, node))
+        ksi_fail_memory(r->error);
+    ksi_reading_note(r, KS_NOTE_CONVERTED, c->entry, NULL,
+                     "the save holds it, so it is no longer transient");
+}
+
 static uint32_t take(ksi_reading *r, const claim *c, uint32_t node, bool renewed)
 {
     ksi_node *self = ksi_node_at(r->world, node);
+    if (KSI_UNLIKELY(self->flags & KSI_NODE_TRANSIENT) && c->entry != r->archive->root)
+        reclaim(r, c, node);
     r->world->marks[node] = c->entry + 1;
     r->nodes[c->entry] = node;
     r->found_end = c->entry + 1;
@@ -158,7 +169,8 @@ static uint32_t settle_missing(ksi_reading *r, const claim *c)
 {
     if (ksi_placed_shelve(r, c->entry))
         return shelve(r, c);
-    if (!ksi_placed_was_destroyed(r, c->spawn.outer, c->spawn.name))
+    if (c->type->shape->type == &ksi_pool_type ||
+        !ksi_placed_was_destroyed(r, c->spawn.outer, c->spawn.name))
         return leave_out(r, c, KS_NOTE_CARRIED,
                          "it was placed and is not in this world, so it is kept for the next save");
     claim revival = *c;
@@ -283,7 +295,9 @@ static void find_leftovers(ksi_reading *r)
          node = ksi_tree_next_within(world, root, node, enter)) {
         unsigned flags = ksi_node_at(world, node)->flags;
         bool is_foreign = !world->marks[node] && ksi_node_is_partition(world, node);
-        enter = !(flags & KSI_NODE_DOOMED) && !ksi_node_is_transient(world, node) &&
+        bool is_restored = world->marks[node] && world->marks[node] != KSI_MARK_KEPT;
+        enter = !(flags & KSI_NODE_DOOMED) &&
+                (is_restored || !ksi_node_is_transient(world, node)) &&
                 !(is_foreign && r->request.is_partition);
         unsigned staying = KSI_NODE_VACANT | (is_foreign ? KSI_NODE_FIXED : KSI_NODE_PLACED);
         if (enter && !world->marks[node] && !(flags & staying)) {

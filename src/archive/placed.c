@@ -3,6 +3,7 @@
 
 #include "format/partition.h"
 #include "reflect/name.h"
+#include "world/changes.h"
 #include "world/graves.h"
 #include "world/paths.h"
 #include "world/soft.h"
@@ -276,6 +277,11 @@ void ksi_placed_commit(ksi_reading *r)
         ksi_annex_of(world, r->partitions.items[i])->is_partition = true;
     for (size_t i = 0; i < r->returned.count; i++)
         ksi_node_at(world, r->returned.items[i])->flags |= KSI_NODE_PLACED;
+    for (size_t i = 0; i < r->reclaimed.count; i++) {
+        const ksi_node *self = ksi_node_at(world, r->reclaimed.items[i]);
+        ksi_changes_recast(world, r->reclaimed.items[i],
+                           self->flags & ~(unsigned)KSI_NODE_TRANSIENT, self->type);
+    }
     if (r->archive->manifest.scope == KSI_SCOPE_WORLD) {
         ksi_soft_recount(world, r->forwards.count);
         ksi_forwards old = world->forwards;

@@ -6,6 +6,7 @@
 #include "world/census.h"
 #include "world/objects.h"
 #include "world/paths.h"
+#include "world/pools.h"
 
 static const char *path_of(ksi_reading *r, uint32_t entry, const char *field)
 {
@@ -114,7 +115,7 @@ static void match_type(ksi_reading *r, const ksi_object_type *stored, ksi_readin
     if ((shape->traits & KSI_TRAIT_DEFAULTS) && stored->count > 1)
         type->presets = allocate(r, 1, sizeof *type->presets);
     type->is_ordinary = shape->size > 0 && !shape->flexible && !r->world->host.locate &&
-                        !(shape->traits & KSI_TRAIT_BUILT) &&
+                        !(shape->traits & KSI_TRAIT_BUILT) && shape->type != &ksi_pool_type &&
                         (type->presets ? ksi_presets_collect(type->presets, shape)
                                        : !(shape->traits & KSI_TRAIT_DEFAULTS));
     if (shape->flexible)
@@ -298,7 +299,8 @@ static void close_reading(ksi_reading *r)
     void *const arrays[] = { r->nodes,          r->addresses,        r->type_numbers,
                              r->staged.items,   r->leftovers.items,  r->blocks.items,
                              r->deferred.items, r->absences.items,   r->arrivals.items,
-                             r->annexed.items,  r->partitions.items, r->returned.items };
+                             r->annexed.items,  r->partitions.items, r->returned.items,
+                             r->reclaimed.items };
     for (size_t i = 0; i < KSI_COUNT_OF(arrays); i++)
         ksi_release(allocator, arrays[i]);
     ksi_index_free(&r->planner.plans);

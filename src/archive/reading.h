@@ -127,10 +127,11 @@ struct ksi_reading {
     ksi_index witnessed; /* the paths of the world's graves that it has held objects for */
     bool has_witnessed;
     ksi_index shelved;        /* the paths of the partitions whose roots the world lacks */
-    struct ksi_grave *graves; /* for the commit, like the next four */
+    struct ksi_grave *graves; /* for the commit, like the next five */
     ksi_nodes annexed;
     ksi_nodes partitions;
-    ksi_nodes returned; /* that become placed again */
+    ksi_nodes returned;  /* that become placed again */
+    ksi_nodes reclaimed; /* that stop being transient */
     ksi_forwards forwards;
 };
 

@@ -32,11 +32,20 @@ static void system_release(void *context, void *memory)
     free(memory);
 }
 
+static void release_nothing(void *context, void *memory)
+{
+    (void)context;
+    (void)memory;
+}
+
 ks_allocator ksi_allocator_resolve(const ks_allocator *allocator)
 {
-    if (allocator && allocator->allocate)
-        return *allocator;
-    return (ks_allocator){ system_allocate, system_release, NULL, true };
+    if (!allocator || !allocator->allocate)
+        return (ks_allocator){ system_allocate, system_release, NULL, true };
+    ks_allocator resolved = *allocator;
+    if (!resolved.release)
+        resolved.release = release_nothing;
+    return resolved;
 }
 
 void *ksi_allocate(const ks_allocator *allocator, size_t count, size_t element_size)

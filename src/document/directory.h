@@ -1,5 +1,5 @@
 /* Finds entries by outer and name, and lists those inside an outer. A document that is only walked
- * or converted never pays for it. */
+ * never pays for it. */
 #ifndef KSI_DOCUMENT_DIRECTORY_H
 #define KSI_DOCUMENT_DIRECTORY_H
 

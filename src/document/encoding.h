@@ -77,4 +77,9 @@ bool ksi_document_is_declared(const ks_document *document, uint32_t entry);
 /* Renumbers the entries in the order of their declarations. Opening does this after `decode`. */
 void ksi_document_settle(ks_document *document);
 
+/* The whole number under `key` in an encoded map, whatever else that holds; 0 if it has none. Fails
+ * through the document. */
+uint64_t ksi_decode_version(ks_document *document, const ks_encoding *encoding, ksi_text bytes,
+                            const char *key);
+
 #endif

@@ -264,6 +264,14 @@ uint32_t ksi_document_move(ks_document *document, uint32_t entry, uint32_t outer
     return entry;
 }
 
+bool ksi_document_holds_objects(ks_document *document, uint32_t entry)
+{
+    uint32_t at = ksi_directory_open(document) ? entry : KSI_NONE;
+    while (at != KSI_NONE && !ksi_entry_has_data(entry_at(document, at)))
+        at = ksi_directory_walk(document, entry, at);
+    return at != KSI_NONE;
+}
+
 uint32_t ksi_document_move_to(ks_document *document, uint32_t entry, ksi_text path)
 {
     char name[KSI_MAX_NAME_SIZE];
@@ -304,6 +312,8 @@ void ks_document_move(ks_document *document, ks_item item, ks_item outer, const 
     ksi_text to =
         from.size ? destination(document, item, outer, ksi_text_of(name), &texts[1]) : from;
     bool has_places = !ksi_text_equal(from, to) && ksi_places_check_move(document, from, to);
+    if (has_places && ksi_places_is_intrusion(document, item, from, to))
+        fail_at(document, item, KS_ERROR_ARGUMENT, "an object cannot move into a stored partition");
     if (ksi_document_move(document, item, outer, ksi_text_of(name)) != KSI_NONE && has_places)
         ksi_places_move(document, from, to);
     ksi_out_free(&texts[0]);

@@ -8,6 +8,9 @@
 ksi_datum *ksi_document_embody(ks_document *document, uint32_t entry, ksi_role role,
                                const ks_type *type);
 
+/* Whether the entry is an object, or has one inside it. */
+bool ksi_document_holds_objects(ks_document *document, uint32_t entry);
+
 /* ks_document_move, for entries that have been checked. A link in the way is merged with `entry`,
  * and so are the links inside it. Returns the entry that has the new path, or KSI_NONE. */
 uint32_t ksi_document_move(ks_document *document, uint32_t entry, uint32_t outer, ksi_text name);

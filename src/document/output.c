@@ -1,4 +1,5 @@
 /* The public calls that write a document to a file, to memory or to a stream. */
+#include "document/directory.h"
 #include "document/encoding.h"
 #include "document/layout.h"
 #include "document/write.h"
@@ -6,7 +7,8 @@
 static void write_to(ks_document *document, ksi_sink sink, const ks_encoding *encoding,
                      ks_report *report)
 {
-    if (!ksi_document_ok(document))
+    /* That refuses a path which is there twice, rather than pass it on under fresh hashes. */
+    if (!ksi_directory_open(document))
         return;
     if (encoding) {
         ksi_layout_mark_optional(document);

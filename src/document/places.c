@@ -1,5 +1,6 @@
 #include "document/places.h"
 
+#include "document/objects.h"
 #include "document/partitions.h"
 #include "reflect/name.h"
 
@@ -90,6 +91,20 @@ bool ksi_places_check_move(ks_document *document, ksi_text from, ksi_text to)
         }
     }
     return ksi_document_ok(document);
+}
+
+bool ksi_places_is_intrusion(ks_document *document, uint32_t entry, ksi_text from, ksi_text to)
+{
+    if (!ksi_partitions_list(document) || document->partitions.count == 0)
+        return false;
+    ksi_text outer = to;
+    while (outer.size > 0 && !ksi_path_is_within(from, outer) &&
+           !ksi_paths_hold(document->manifest.loaded, outer)) {
+        if (ksi_partitions_find(document, outer))
+            return ksi_document_holds_objects(document, entry);
+        outer = ksi_path_outer(outer);
+    }
+    return false;
 }
 
 static bool rebase_partitions(ks_document *document, ksi_text from, ksi_text to)

@@ -110,32 +110,61 @@ bool ksi_redirects_needed(const ksi_evolver *evolver, const ksi_archive *archive
     return needed;
 }
 
-/* Returns whether the document had anything to redirect. */
-static bool apply(ks_document *document, const ks_redirect *redirect)
+static void note(const ksi_evolver *evolver, ks_document *document, const ks_redirect *redirect,
+                 ks_note_kind kind, const char *before, const char *after)
+{
+    ksi_out *cause = &document->scratch;
+    ksi_out_reset(cause);
+    ksi_out_format(cause, "%s%s%s", before, redirect->to, after);
+    ksi_notes_add(evolver->notes, kind, redirect->from, redirect->from, ksi_out_string(cause));
+    ksi_document_allocated(document, !cause->failed);
+}
+
+static bool leaves_root(ks_document *document, uint32_t entry, ksi_text from, ksi_text to)
+{
+    ksi_out *text = &document->scratch;
+    ksi_out_reset(text);
+    ksi_document_append_path(document, document->root, text);
+    const ksi_text root = ksi_out_as_text(text);
+    return ksi_document_allocated(document, !text->failed) && entry != document->root &&
+           ksi_path_is_within(from, root) && !ksi_path_is_within(to, root) &&
+           ksi_document_holds_objects(document, entry);
+}
+
+/* The other side is not at hand, and may have been played on since. */
+static bool crosses_partitions(const ksi_evolver *evolver, ks_document *document, uint32_t entry,
+                               ksi_text from, ksi_text to)
+{
+    if (evolver->is_partition && document->root != KSI_NONE)
+        return leaves_root(document, entry, from, to);
+    return ksi_places_is_intrusion(document, entry, from, to);
+}
+
+static void apply(const ksi_evolver *evolver, ks_document *document, const ks_redirect *redirect)
 {
     ksi_text from = ksi_text_of(redirect->from);
     ksi_text to = ksi_text_of(redirect->to);
     ks_item entry = ks_document_find(document, redirect->from);
+    if (entry != KS_NO_ITEM && crosses_partitions(evolver, document, entry, from, to)) {
+        note(evolver, document, redirect, KS_NOTE_UNRESOLVED, "not redirected to ",
+             ": an object cannot enter or leave a stored partition, so it keeps its path");
+        return;
+    }
     if (entry != KS_NO_ITEM)
         ksi_document_move_to(document, entry, to);
     else if (ksi_path_fault(from) || ksi_path_fault(to))
         ksi_fail(&document->error, KS_ERROR_ARGUMENT, "one of its paths is malformed");
-    return ksi_places_redirect(document, from, to) || entry != KS_NO_ITEM;
+    const bool has_changed = ksi_places_redirect(document, from, to) || entry != KS_NO_ITEM;
+    if (has_changed && ksi_document_ok(document))
+        note(evolver, document, redirect, KS_NOTE_CONVERTED, "redirected to ", "");
 }
 
 void ksi_redirects_apply(const ksi_evolver *evolver, ks_document *document)
 {
     for (size_t i = 0; i < evolver->rules->redirect_count && ksi_document_ok(document); i++) {
         const ks_redirect *redirect = &evolver->rules->redirects[i];
-        bool applied = applies(redirect, &document->manifest) && apply(document, redirect);
+        if (applies(redirect, &document->manifest))
+            apply(evolver, document, redirect);
         blame(document, redirect);
-        if (!applied || !ksi_document_ok(document))
-            continue;
-        ksi_out *cause = &document->scratch;
-        ksi_out_reset(cause);
-        ksi_out_format(cause, "redirected to %s", redirect->to);
-        ksi_notes_add(evolver->notes, KS_NOTE_CONVERTED, redirect->from, redirect->from,
-                      ksi_out_string(cause));
-        ksi_document_allocated(document, !cause->failed);
     }
 }

@@ -229,6 +229,8 @@ static void survey_index(ksi_surveyor *s)
         return;
     ks_error found = { 0 };
     ksi_archive_read_index(s->archive, &found);
+    if (ksi_ok(&found) && ksi_entries_repeat(&s->archive->entries, &s->archive->allocator, &found))
+        ksi_fail(&found, KS_ERROR_CORRUPT, "it has a path twice");
     if (ksi_survey_is_damage(s, &found))
         record_at(s, KSI_PART_FILE, KSI_NOWHERE, "has no usable index of its types and objects");
     s->survey->readable = ksi_ok(&found);

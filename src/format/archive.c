@@ -183,11 +183,23 @@ static void find_root(ksi_archive *archive, ks_error *error)
     fail_structure(error, "its root object is missing");
 }
 
+static void read_manifest(ksi_archive *archive, ksi_section_buffers *buffers, ks_error *error)
+{
+    ksi_in manifest = load_only(archive, KSI_TAG_MANIFEST, buffers, error);
+    ksi_manifest_read(&manifest, &archive->arena, &archive->manifest, error);
+}
+
+void ksi_archive_read_manifest(ksi_archive *archive, ks_error *error)
+{
+    ksi_section_buffers buffers = ksi_section_buffers_make(&archive->allocator);
+    read_manifest(archive, &buffers, error);
+    ksi_section_buffers_free(&buffers);
+}
+
 void ksi_archive_read_index(ksi_archive *archive, ks_error *error)
 {
     ksi_section_buffers buffers = ksi_section_buffers_make(&archive->allocator);
-    ksi_in manifest = load_only(archive, KSI_TAG_MANIFEST, &buffers, error);
-    ksi_manifest_read(&manifest, &archive->arena, &archive->manifest, error);
+    read_manifest(archive, &buffers, error);
     read_types(archive, load_only(archive, KSI_TAG_SCHEMA, &buffers, error), error);
     read_entries(archive, &buffers, error);
     ksi_section_buffers_free(&buffers);

@@ -49,6 +49,8 @@ void ksi_archive_init(ksi_archive *archive, ksi_source source, const ks_allocato
                       const ks_limits *limits);
 /* Fills `sections` and `totals`. */
 void ksi_archive_scan(ksi_archive *archive, ks_error *error);
+/* Reads only the manifest from `sections`. */
+void ksi_archive_read_manifest(ksi_archive *archive, ks_error *error);
 /* Reads the manifest, the schema and the object table from `sections`. */
 void ksi_archive_read_index(ksi_archive *archive, ks_error *error);
 /* Whether a block's objects exist. The blocks of a whole archive cover each once, in order. */

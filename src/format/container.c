@@ -48,7 +48,7 @@ static void check_magic(const ksi_source *source, ksi_out *scratch, ks_error *er
     if (size == 0) {
         ksi_fail(error, KS_ERROR_TRUNCATED, "the save is empty");
     } else if (start && !ksi_has_magic(start, size)) {
-        if (size > 5 && ksi_has_magic(start, 5) && (start[5] == '\n' || start[6] == '\r'))
+        if (size > 6 && ksi_has_magic(start, 5) && (start[5] == '\n' || start[6] == '\r'))
             ksi_fail(error, KS_ERROR_CORRUPT,
                      "the save is damaged: its line endings were converted, as if it were text");
         ksi_fail(error, KS_ERROR_FOREIGN, "not a Keepsake save: it does not begin like one");
@@ -96,9 +96,13 @@ void ksi_totals_add(ksi_totals *totals, const uint8_t header[KSI_SECTION_HEADER_
     totals->size += KSI_SECTION_HEADER_SIZE + (uint64_t)section->stored_size;
     totals->chain = ksi_hash(header, KSI_SECTION_HEADER_SIZE, totals->chain);
     if (!ksi_tag_is_optional(section->tag)) {
-        uint8_t content[12];
-        ksi_store_u32(content, section->tag);
-        ksi_store_u64(content + 4, section->hash);
+        /* The bytes of a constant lane are the same for any count. */
+        const uint32_t words[] = { section->tag, section->weight, section->type, section->first,
+                                   section->count };
+        uint8_t content[sizeof words + 8];
+        for (size_t i = 0; i < KSI_COUNT_OF(words); i++)
+            ksi_store_u32(content + 4 * i, words[i]);
+        ksi_store_u64(content + sizeof words, section->hash);
         totals->identity = ksi_hash(content, sizeof content, totals->identity);
     }
     totals->weight += KSI_SECTION_HEADER_SIZE + weight_of(section);

@@ -190,6 +190,27 @@ void ksi_entries_describe(const ksi_entries *entries, uint32_t entry, ksi_out *p
     }
 }
 
+bool ksi_entries_repeat(const ksi_entries *entries, const ks_allocator *allocator, ks_error *error)
+{
+    ksi_index names = KSI_INDEX(allocator);
+    ksi_index paths = KSI_INDEX(allocator);
+    bool repeats = false;
+    for (uint32_t i = 0; i < entries->count && !repeats && ksi_ok(error); i++) {
+        const ksi_entry *entry = &entries->items[i];
+        const uint32_t base = ksi_index_add(&names, entries->names.items[entry->base]);
+        const uint32_t key[] = { entry->outer, base, entry->suffix,
+                                 entry->role == KSI_ROLE_OUTSIDE };
+        const uint32_t number = ksi_index_add(&paths, KSI_KEY(key));
+        if (base == KSI_NONE || number == KSI_NONE)
+            ksi_fail_memory(error);
+        else
+            repeats = number != i;
+    }
+    ksi_index_free(&paths);
+    ksi_index_free(&names);
+    return repeats;
+}
+
 void ksi_entry_coder_free(ksi_entry_coder *coder)
 {
     ksi_release(coder->allocator, coder->lanes);

@@ -82,6 +82,9 @@ typedef struct ksi_entries {
 void ksi_entries_read(ksi_entry_coder *coder, ksi_in *in, uint32_t count, size_t type_count,
                       ksi_entries *entries, ksi_arena *arena, ks_error *error);
 
+/* Whether two entries have one path, which reading them does not check. */
+bool ksi_entries_repeat(const ksi_entries *entries, const ks_allocator *allocator, ks_error *error);
+
 /* Appends an entry's whole path; for an outside name, that name as it is. */
 void ksi_entries_append_path(const ksi_entries *entries, uint32_t entry, ksi_out *path);
 /* The same for messages: a very deep one begins with "...". */

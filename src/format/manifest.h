@@ -8,10 +8,10 @@
 /* With a root, that is the first entry which is not a link; the entries before it are its outers.
  */
 typedef enum ksi_scope {
-    KSI_SCOPE_WORLD,
-    KSI_SCOPE_SUBTREE,
-    KSI_SCOPE_OBJECT,
-    KSI_SCOPE_DELTA /* what has changed in a world since another archive */
+    KSI_SCOPE_WORLD = 0,
+    KSI_SCOPE_SUBTREE = 1,
+    KSI_SCOPE_OBJECT = 2,
+    KSI_SCOPE_DELTA = 3 /* what has changed in a world since another archive */
 } ksi_scope;
 
 static inline bool ksi_scope_has_root(ksi_scope scope)
@@ -41,11 +41,11 @@ typedef struct ksi_forward {
  * passed over. */
 typedef enum ksi_edit_kind {
     /* In order, before its objects are applied. */
-    KSI_EDIT_REMOVE, /* the object and all inside it become links, so references keep their paths */
-    KSI_EDIT_MOVE,   /* to the path `other`, with all inside it; references follow */
-    KSI_EDIT_FORGET, /* the stored partition at this path goes */
+    KSI_EDIT_REMOVE = 0, /* the object and all inside it become links, which keep their paths */
+    KSI_EDIT_MOVE = 1,   /* to the path `other`, with all inside it; references follow */
+    KSI_EDIT_FORGET = 2, /* the stored partition at this path goes */
     /* In order, after that. */
-    KSI_EDIT_PRECEDE /* the object comes just before the object `other` in the order */
+    KSI_EDIT_PRECEDE = 3 /* the object comes just before the object `other` in the order */
 } ksi_edit_kind;
 
 typedef struct ksi_edit {

@@ -7,13 +7,13 @@
 /* The first byte of a type. Codes below CODE_STRING index `numbers`. */
 enum {
     CODE_STRING = 11,
-    CODE_SYMBOL,
-    CODE_REFERENCE,
-    CODE_INTERIOR,
-    CODE_ARRAY,
-    CODE_LIST,
-    CODE_MAP,
-    CODE_DEFINITION
+    CODE_SYMBOL = 12,
+    CODE_REFERENCE = 13,
+    CODE_INTERIOR = 14,
+    CODE_ARRAY = 15,
+    CODE_LIST = 16,
+    CODE_MAP = 17,
+    CODE_DEFINITION = 18
 };
 
 static const ks_type *const numbers[CODE_STRING] = {

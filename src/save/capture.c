@@ -91,8 +91,10 @@ static void load_pairs(ksi_operation *operation, const void *object,
         *operation->error = operation->world->error;
         return;
     }
+    /* Its paths are those of today, so the world's redirects are not for it. */
+    const ks_redirect none = { 0 };
     ks_load_options loading = { .allow_loss = options->allow_loss,
-                                .evolution.accept_newer = true,
+                                .evolution = { .redirects = &none, .accept_newer = true },
                                 .limits = options->limits };
     ksi_pairs_read(document, document->root, stream, &operation->notes);
     restore(operation, document, &loading);

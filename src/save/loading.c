@@ -8,12 +8,30 @@
 #include "save/upgrade.h"
 #include "world/journal.h"
 
+static ks_evolution resolve_evolution(const ks_world *world, const ks_evolution *own)
+{
+    ks_evolution rules = world->evolution;
+    if (own->migrations || own->migration_count) {
+        rules.migrations = own->migrations;
+        rules.migration_count = own->migration_count;
+    }
+    if (own->redirects || own->redirect_count) {
+        rules.redirects = own->redirects;
+        rules.redirect_count = own->redirect_count;
+    }
+    rules.context = own->context ? own->context : rules.context;
+    rules.fallback = own->fallback ? own->fallback : rules.fallback;
+    rules.accept_newer |= own->accept_newer;
+    return rules;
+}
+
 void ksi_loading_begin(ksi_loading *l, ksi_operation *operation, const ks_load_options *options,
                        ksi_text partition)
 {
     ks_world *world = operation->world;
     *l = (ksi_loading){ .operation = operation,
                         .options = options,
+                        .evolution = resolve_evolution(world, &options->evolution),
                         .partition = partition,
                         .bytes.allocator = &world->allocator,
                         .upgraded.allocator = &world->allocator,
@@ -126,7 +144,7 @@ static void settle(void *context, const ksi_load_outcome *outcome)
 {
     ksi_loading *l = context;
     ks_baseline *baseline = l->options->baseline;
-    ksi_upgrade_keep_versions(l->operation->world, &l->archive, l->options->evolution.accept_newer);
+    ksi_upgrade_keep_versions(l->operation->world, &l->archive, l->evolution.accept_newer);
     if (baseline && !baseline->is_claimed && l->upgraded.size == 0)
         ksi_baseline_adopt(baseline, outcome, l->identity, &l->links);
 }

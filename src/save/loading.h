@@ -12,7 +12,8 @@
 typedef struct ksi_loading {
     ksi_operation *operation;
     const ks_load_options *options;
-    ksi_text partition; /* its path, if a stored partition is being loaded */
+    ks_evolution evolution; /* the options', over the world's */
+    ksi_text partition;     /* its path, if a stored partition is being loaded */
 
     ksi_source source;
     ksi_file *file;

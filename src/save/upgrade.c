@@ -4,6 +4,7 @@
 #include "document/evolution.h"
 #include "document/objects.h"
 #include "document/places.h"
+#include "document/spot.h"
 #include "document/write.h"
 #include "world/journal.h"
 
@@ -80,6 +81,22 @@ static void place_root(ks_document *document, ksi_text path)
     ksi_out_free(&text);
 }
 
+/* It would overwrite whatever the player has done there since. */
+static void refuse_strays(ks_document *document)
+{
+    for (ks_item item = KS_NO_ITEM;
+         (item = ks_document_next(document, item, NULL)) != KS_NO_ITEM;) {
+        uint32_t at = item;
+        while (at != KSI_NONE && at != document->root)
+            at = ksi_document_entry(document, at)->outer;
+        if (at == KSI_NONE) {
+            ksi_fail(&document->error, KS_ERROR_MIGRATION,
+                     "a migration has put it outside the partition that is being loaded");
+            ksi_spot_blame(document, item, ksi_text_of(""));
+        }
+    }
+}
+
 static void rewrite(ksi_loading *l, const ksi_evolver *evolver)
 {
     ksi_operation *operation = l->operation;
@@ -95,8 +112,10 @@ static void rewrite(ksi_loading *l, const ksi_evolver *evolver)
     world->phase = KSI_PHASE_FROZEN;
     ksi_evolution_apply(evolver, document);
     world->phase = KSI_PHASE_IDLE;
-    if (l->partition.data && document->root != KSI_NONE && ksi_document_ok(document))
+    if (l->partition.data && document->root != KSI_NONE && ksi_document_ok(document)) {
+        refuse_strays(document);
         place_root(document, l->partition);
+    }
 
     /* The load itself reports each reference that a migration left without a target. */
     ksi_notes repeated = ksi_notes_make(&world->allocator, 0);
@@ -112,12 +131,13 @@ void ksi_upgrade(ksi_loading *l)
 {
     ksi_operation *operation = l->operation;
     const ks_world *world = operation->world;
-    const ks_evolution *rules = &l->options->evolution;
+    const ks_evolution *rules = &l->evolution;
     ks_error *error = operation->error;
     ksi_index structs = KSI_INDEX(&world->allocator);
     ksi_evolver evolver = { .rules = rules,
                             .game_version = world->game_version,
                             .structs = &structs,
+                            .is_partition = l->partition.data != NULL,
                             .notes = &operation->notes,
                             .error = error,
                             .report = operation->report };

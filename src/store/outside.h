@@ -9,13 +9,20 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define KSI_DEFAULT_WAIT_SECONDS 10
+/* The longest is some eleven days, whose milliseconds still fit an int. */
+static inline double ksi_wait_seconds(const ks_store_options *options)
+{
+    const double usual = 10;
+    const double longest = 1e6;
+    const double seconds = options ? options->wait_seconds : 0;
+    if (seconds < 0 || seconds > longest)
+        return longest;
+    return seconds > 0 ? seconds : usual;
+}
 
 static inline int ksi_wait_milliseconds(const ks_store_options *options)
 {
-    double seconds =
-        options && options->wait_seconds > 0 ? options->wait_seconds : KSI_DEFAULT_WAIT_SECONDS;
-    return seconds < 1e6 ? (int)(seconds * 1000) + 1 : 1000000000;
+    return (int)(ksi_wait_seconds(options) * 1000) + 1;
 }
 
 /* As ksi_fail. */

@@ -10,8 +10,7 @@ ks_store_options ksi_store_options_resolve(const ks_store_options *options)
 {
     ks_store_options resolved = options ? *options : (ks_store_options){ 0 };
     resolved.allocator = ksi_allocator_resolve(&resolved.allocator);
-    if (!(resolved.wait_seconds > 0))
-        resolved.wait_seconds = KSI_DEFAULT_WAIT_SECONDS;
+    resolved.wait_seconds = ksi_wait_seconds(options);
     if (!(resolved.retry_seconds > 0))
         resolved.retry_seconds = 3600;
     return resolved;
@@ -53,9 +52,12 @@ ks_store *ks_store_open(const ks_store_driver *driver, const ks_store_options *o
     else
         store = ksi_allocate(&resolved.allocator, 1, sizeof *store);
     if (store) {
-        *store = (ks_store){ *driver, resolved };
-        return store;
+        *store = (ks_store){ *driver, resolved, NULL, NULL };
+        store->monitor = ksi_monitor_new(&store->options.allocator);
+        if (store->monitor)
+            return store;
     }
+    ksi_release(&resolved.allocator, store);
     ksi_fail_memory(error);
     if (driver && driver->close)
         driver->close(driver->context);
@@ -68,7 +70,33 @@ void ks_store_close(ks_store *store)
         return;
     if (store->driver.close)
         store->driver.close(store->driver.context);
+    ksi_monitor_free(store->monitor);
     ksi_release(&store->options.allocator, store);
+}
+
+bool ksi_store_admit(ks_store *store, ksi_tenant *tenant)
+{
+    ksi_monitor_lock(store->monitor);
+    const ksi_tenant *rival = store->tenants;
+    while (rival && strcmp(rival->prefix, tenant->prefix) != 0)
+        rival = rival->next;
+    if (!rival) {
+        tenant->next = store->tenants;
+        store->tenants = tenant;
+    }
+    ksi_monitor_unlock(store->monitor);
+    return !rival;
+}
+
+void ksi_store_evict(ks_store *store, const ksi_tenant *tenant)
+{
+    ksi_monitor_lock(store->monitor);
+    ksi_tenant **link = &store->tenants;
+    while (*link && *link != tenant)
+        link = &(*link)->next;
+    if (*link)
+        *link = tenant->next;
+    ksi_monitor_unlock(store->monitor);
 }
 
 ks_status ks_store_time(ks_store *store, int64_t *now, ks_error *error)

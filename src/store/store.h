@@ -4,16 +4,30 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/threads.h"
 #include "base/utf8.h"
 
 #include <keepsake/store.h>
 
 #define KSI_RECEIPT_PREFIX "~batches/"
 
+/* One who takes all the keys that begin with `prefix` for its own. */
+typedef struct ksi_tenant {
+    const char *prefix;
+    struct ksi_tenant *next;
+} ksi_tenant;
+
 struct ks_store {
     ks_store_driver driver;
     ks_store_options options; /* resolved */
+    ksi_monitor *monitor;     /* over the tenants */
+    ksi_tenant *tenants;
 };
+
+/* False if another has the same prefix. */
+bool ksi_store_admit(ks_store *store, ksi_tenant *tenant);
+/* Accepts one that was not admitted. */
+void ksi_store_evict(ks_store *store, const ksi_tenant *tenant);
 
 /* With every default filled in, but for the clock. */
 ks_store_options ksi_store_options_resolve(const ks_store_options *options);

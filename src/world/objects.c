@@ -40,6 +40,8 @@ uint32_t ksi_object_spawn(ks_world *world, const ksi_spawn *spawn, ks_error *err
 {
     ksi_family *family = &world->families.items[spawn->type];
     const ksi_shape *shape = family->shape;
+    if (shape->type == &ksi_pool_type)
+        return fail_spawn(world, spawn, "only ks_world_add_pool makes a pool", error);
     size_t size = ksi_shape_size_with(shape, spawn->flexible_count);
     if (size == 0 || (!ksi_tree_has_room(world) && !ksi_tree_reserve(world, 1))) {
         ksi_fail_memory(error);

@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "base/utf8.h"
 #include "reflect/name.h"
 #include "world/annex.h"
 #include "world/journal.h"
@@ -85,7 +86,7 @@ ks_status ks_world_add_schema(ks_world *world, const ks_schema *schema)
     return ksi_world_add_types(world, schema, NULL);
 }
 
-static ks_status open_world(ks_world *world, const ks_schema *schema, const char *store_prefix)
+static ks_status open_world(ks_world *world, const ks_schema *schema, const char *store_name)
 {
     world->heap = (ksi_heap){ world, &world->allocator };
     world->registry = ksi_registry_make(&world->allocator);
@@ -93,13 +94,19 @@ static ks_status open_world(ks_world *world, const ks_schema *schema, const char
     world->arena = (ksi_arena){ .allocator = &world->allocator };
     world->stored_outers = KSI_INDEX(&world->allocator);
     world->forwards = ksi_forwards_make(&world->allocator);
-    world->store_prefix =
-        store_prefix ? ksi_arena_text(&world->arena, ksi_text_of(store_prefix)) : "partitions/";
-    if (!world->store_prefix || !ksi_tree_reserve(world, 1))
+    world->store_name =
+        store_name ? ksi_arena_text(&world->arena, ksi_text_of(store_name)) : "world";
+    if (!world->store_name || !ksi_tree_reserve(world, 1))
         return ksi_world_fail(world, KS_ERROR_MEMORY, "out of memory");
     world->nodes.items[world->nodes.count++] = (ksi_node){ 0 };
     world->marks[KSI_TOP] = 0;
     return schema ? ksi_world_add_types(world, schema, NULL) : KS_OK;
+}
+
+static bool is_store_name(ksi_text name)
+{
+    return name.size > 0 && name.size <= KS_MAX_NAME_SIZE && !memchr(name.data, '/', name.size) &&
+           ksi_utf8_valid(name.data, name.size);
 }
 
 ks_world *ks_world_new(const ks_schema *schema, const ks_world_options *options)
@@ -109,8 +116,11 @@ ks_world *ks_world_new(const ks_schema *schema, const ks_world_options *options)
     ksi_error_clear(&error);
     ks_allocator allocator = ksi_allocator_resolve(&resolved.allocator);
     ks_world *world = NULL;
-    if (!resolved.allocator.allocate != !resolved.allocator.release)
-        ksi_fail(&error, KS_ERROR_ARGUMENT, "an allocator needs both allocate and release");
+    if (resolved.allocator.release && !resolved.allocator.allocate)
+        ksi_fail(&error, KS_ERROR_ARGUMENT, "the allocator has a release, but no allocate");
+    else if (resolved.store_name && !is_store_name(ksi_text_of(resolved.store_name)))
+        ksi_fail(&error, KS_ERROR_ARGUMENT,
+                 "the store_name must be 1 to %d bytes of UTF-8, with no slash", KS_MAX_NAME_SIZE);
     else if (resolved.tracking > KS_TRACK_CHECK)
         ksi_fail(&error, KS_ERROR_ARGUMENT, "the tracking is not a ks_tracking");
     else
@@ -119,11 +129,12 @@ ks_world *ks_world_new(const ks_schema *schema, const ks_world_options *options)
         *world = (ks_world){ .allocator = allocator,
                              .host = resolved.host,
                              .game_version = resolved.game_version,
+                             .evolution = resolved.evolution,
                              .hold_freed_addresses = resolved.hold_freed_addresses,
                              .tracking = resolved.tracking,
                              .hidden_position = SIZE_MAX,
                              .store = resolved.store };
-        if (open_world(world, schema, resolved.store_prefix) != KS_OK) {
+        if (open_world(world, schema, resolved.store_name) != KS_OK) {
             error = world->error;
             ks_world_free(world);
             world = NULL;

@@ -115,6 +115,7 @@ struct ks_world {
     ks_host host;
     uint32_t game_version;
     uint32_t accepted_game_version; /* a later one that a load let in, or 0 */
+    ks_evolution evolution;
     bool hold_freed_addresses;
     ks_tracking tracking;
     ks_error error;
@@ -154,7 +155,7 @@ struct ks_world {
     ksi_forwards forwards;
 
     struct ks_store *store;
-    const char *store_prefix;
+    const char *store_name;
     size_t stored_count;     /* of partitions */
     ksi_index stored_outers; /* by path: how many of those lie below it, as the value */
 

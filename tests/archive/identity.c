@@ -228,3 +228,17 @@ Test(identity, equal_worlds_give_equal_bytes_whatever_their_past)
     root->id++;
     cr_assert_neq(fingerprint(world), fingerprint(other));
 }
+
+Test(identity, saves_that_differ_only_in_a_count_have_different_identities)
+{
+    Weapon *weapons[40];
+    for (size_t i = 0; i < 40; i++)
+        weapons[i] = SPAWN(world, Weapon, NULL, NULL);
+    save(NULL);
+    for (size_t i = 40; i-- > 0;) {
+        const uint64_t with_one_more = report.identity;
+        cr_assert_eq(ks_destroy(world, weapons[i]), KS_OK);
+        save(NULL);
+        cr_assert_neq(report.identity, with_one_more, "with %zu", i);
+    }
+}

@@ -205,8 +205,8 @@ Test(salvage, keeps_the_root_of_a_subtree)
 Test(salvage, can_do_nothing_without_the_schema)
 {
     flip_byte("a.ks", section_of("a.ks", KSI_TAG_SCHEMA, 0).offset);
-    refuses("keepsake salvage a.ks b.ks",
-            "a.ks: nothing can be salvaged without the schema: keepsake verify says more");
+    refuses("keepsake salvage a.ks b.ks", "a.ks: nothing can be salvaged without the index of its "
+                                          "types and objects: keepsake verify says more");
     prints("ls", "a.ks\n");
 }
 

@@ -256,7 +256,7 @@ Test(chains, an_entry_of_a_slot_is_exported_with_its_deltas_applied)
     size_t size = fread(delta, 1, sizeof delta, file);
     fclose(file);
     ks_store *store = ks_store_open_folder("saves", NULL, NULL);
-    ks_slots *slots = ks_slots_new(store, NULL);
+    ks_slots *slots = ks_slots_new(store, NULL, NULL);
     cr_assert_eq(ks_slot_write(slots, "S", delta, size, NULL, NULL), KS_OK);
     ks_slots_free(slots);
     ks_store_close(store);

@@ -25,7 +25,7 @@ static void play(void)
     int64_t now = 1700000000000;
     ks_store *store = ks_store_open_folder("game", NULL, NULL);
     ks_slots *slots =
-        ks_slots_new(store, &(ks_slots_options){ .now = read_clock, .context = &now });
+        ks_slots_new(store, &(ks_slots_options){ .now = read_clock, .context = &now }, NULL);
     ks_metadata_entry key = { "deaths", ks_integer(4) };
     ks_slot_details storm = { .title = "Chapter 3",
                               .level = "Reef",

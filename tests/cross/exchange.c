@@ -164,7 +164,7 @@ static ks_slots *open_slots(const char *folder, ks_store **store)
 {
     const check_path path = check_join(folder, NON_ASCII);
     *store = ks_store_open_folder(path.text, NULL, NULL);
-    ks_slots *slots = ks_slots_new(*store, &(ks_slots_options){ .now = fixed_time });
+    ks_slots *slots = ks_slots_new(*store, &(ks_slots_options){ .now = fixed_time }, NULL);
     CHECK(slots);
     return slots;
 }

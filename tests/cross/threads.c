@@ -95,12 +95,12 @@ static void profiles_need_threads_unless_told_otherwise(const char *folder)
     ks_store *store = ks_store_open_memory(NULL, NULL);
     const ks_scope scope = { .name = "hoard", .root = KS_TYPE_OF(Hoard) };
     ks_profiles_options options = { .scopes = &scope, .scope_count = 1 };
-    ks_profiles *profiles = ks_profiles_new(world, store, &options);
+    ks_profiles *profiles = ks_profiles_open(world, store, &options);
     CHECK((profiles != NULL) == ksi_threads_exist());
     if (!profiles) {
         CHECK(strstr(ks_world_error(world)->message, "built without threads: set no_threads"));
         options.no_threads = true;
-        profiles = ks_profiles_new(world, store, &options);
+        profiles = ks_profiles_open(world, store, &options);
         CHECK(profiles);
     }
     CHECK_OK(ks_profiles_close(profiles, 1), ks_world_error(world));

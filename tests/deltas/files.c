@@ -104,3 +104,12 @@ Test(files, a_chain_of_none_is_called_that)
     cr_assert_null(ks_load_chain_begin(world, NULL, 0, NULL));
     cr_assert_str_eq(ks_world_error(world)->message, "ks_load_chain_begin: the chain has no links");
 }
+
+Test(files, nor_a_whole_save_of_another_chain)
+{
+    at("Hero")->value = 9;
+    MUST(ks_save_file(world, "other.ks", NULL, NULL));
+    MUST_FAIL(ks_save_file(world, "other.ks", &options, NULL), KS_ERROR_CHAIN, "a whole save");
+    MUST(ks_load_file(world, "other.ks", NULL, NULL));
+    cr_assert_eq(at("Hero")->value, 9);
+}

@@ -1,4 +1,5 @@
 /* The faults that fuzzing has found, each at its smallest. */
+#include "document/survey.h"
 #include "formulas.h"
 #include "formulas.ks.h"
 #include "recipe.h"
@@ -153,4 +154,45 @@ Test(findings, text_longer_than_its_stored_type_is_damage)
                      "the save is damaged: a block of Sign is malformed");
     recipe_free_chain(&fitting);
     recipe_free_chain(&overlong);
+}
+
+Test(findings, a_save_cannot_make_a_pool)
+{
+    cr_assert_eq(load_text("[struct ks_pool]\n[spawned It type=ks_pool]"), KS_ERROR_HOST);
+    cr_expect(strstr(ks_world_error(v.world)->message, "only ks_world_add_pool makes a pool"));
+
+    void *mark = ks_spawn(v.world, ks_world_type(v.world, "Mark"), NULL, "It");
+    cr_assert_eq(ks_object_set_flags(v.world, mark, KS_OBJECT_PLACED), KS_OK);
+    cr_assert_eq(ks_destroy(v.world, mark), KS_OK);
+    cr_assert_eq(load_text("[struct ks_pool]\n[placed It type=ks_pool]"), KS_OK);
+    cr_expect_null(ks_find(v.world, "It"));
+}
+
+Test(findings, a_path_that_is_there_twice_is_damage_to_every_reader)
+{
+    cooked_chain chain = forge("keepsake=1;\n[struct Mark]\n[spawned Ash type=Mark]\n"
+                               "[spawned Elm type=Mark]\n[end]\n",
+                               "Elm", "Ash", 3);
+    cr_expect_neq(ks_load_chain(v.world, chain.links, 1, NULL, NULL), KS_OK);
+    ks_document *document = ks_document_open_chain(chain.links, 1, NULL);
+    ks_buffer copy = { 0 };
+    cr_expect(!document ||
+              ks_document_write_memory(document, &copy, NULL, NULL) == KS_ERROR_CORRUPT);
+
+    const ks_allocator allocator = ksi_allocator_resolve(NULL);
+    ksi_out bytes = { .allocator = &allocator };
+    ksi_out_bytes(&bytes, chain.links->data, chain.links->size);
+    ksi_survey survey;
+    cr_expect_eq(ksi_survey_take(&survey, &bytes, NULL, &(ks_error){ 0 }), KS_OK);
+    cr_expect(survey.damage.count == 1 && !survey.readable);
+    ksi_survey_free(&survey);
+    ks_buffer_free(&copy);
+    ks_document_free(document);
+    recipe_free_chain(&chain);
+}
+
+Test(findings, the_start_of_a_header_is_not_read_past_its_end)
+{
+    const char start[6] = { '\x89', 'K', 'E', 'E', 'P', 'k' };
+    cr_expect_eq(ks_load_memory(v.world, start, sizeof start, NULL, NULL), KS_ERROR_FOREIGN);
 }

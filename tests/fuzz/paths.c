@@ -208,6 +208,8 @@ bool paths_run(const uint8_t *data, size_t size, unsigned mode)
     ks_document *document =
         ks_save_document(v.world, &(ks_save_options){ .limits = TRIAL_LIMITS }, NULL);
     REQUIRE(document, ks_world_error(v.world)->message);
+    /* Setting the string that this points into frees it, as the game's own assignment would. */
+    ((Finger *)ks_find(v.world, "Root.Finger"))->letter = NULL;
     ksi_text script = { (const char *)data, size };
     size_t done_count = 0;
     size_t line_count = 0;

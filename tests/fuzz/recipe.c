@@ -156,16 +156,19 @@ static uint64_t settle(ksi_out *out)
     if (ksi_ok(&error))
         weigh_blocks(&archive, out->data);
 
-    ksi_section end = { .tag = KSI_TAG_END };
-    for (size_t i = 0; i < archive.sections.count; i++)
-        end.hash = ksi_hash(out->data + archive.sections.items[i].offset - KSI_SECTION_HEADER_SIZE,
-                            KSI_SECTION_HEADER_SIZE, end.hash);
+    ksi_totals totals = { 0 };
+    for (size_t i = 0; i < archive.sections.count; i++) {
+        const uint8_t *stored =
+            out->data + archive.sections.items[i].offset - KSI_SECTION_HEADER_SIZE;
+        ksi_section weighed;
+        ksi_section_parse(stored, &weighed);
+        ksi_totals_add(&totals, stored, &weighed, &archive.limits, &error);
+    }
     uint8_t header[KSI_SECTION_HEADER_SIZE];
-    ksi_section_store(header, &end);
+    ksi_section_store(header, &(ksi_section){ .tag = KSI_TAG_END, .hash = totals.chain });
     ksi_out_bytes(out, header, sizeof header);
-    uint64_t identity = archive.totals.identity;
     ksi_archive_close(&archive);
-    return identity;
+    return totals.identity;
 }
 
 static uint64_t cook_archive(kitchen *k, ksi_out *out, unsigned depth);

@@ -110,7 +110,7 @@ static void expect_slot(ks_slots *slots)
 static void expect_slot_and_backup(ks_store *store)
 {
     cr_assert_not_null(store);
-    ks_slots *slots = ks_slots_new(store, NULL);
+    ks_slots *slots = ks_slots_new(store, NULL, NULL);
     expect_slot(slots);
     const ks_slot_load_options backup = { .generation = 1 };
     ks_world *earlier = game_start();
@@ -134,7 +134,7 @@ Test(golden, the_slot_in_the_database_has_its_values)
 Test(golden, the_exported_slot_has_its_values)
 {
     ks_store *store = ks_store_open_memory(NULL, NULL);
-    ks_slots *slots = ks_slots_new(store, NULL);
+    ks_slots *slots = ks_slots_new(store, NULL, NULL);
     cr_assert_eq(ks_slot_import(slots, "exported.slot", NULL, NULL, NULL), KS_OK);
     expect_slot(slots);
     ks_slots_free(slots);

@@ -108,7 +108,7 @@ Chest *game_join(ks_world *world, ks_store *store, ks_profiles **profiles)
 {
     static const ks_scope scope = { .name = "character", .root = KS_TYPE_OF(Chest) };
     const ks_profiles_options options = { .scopes = &scope, .scope_count = 1, .no_threads = true };
-    *profiles = ks_profiles_new(world, store, &options);
+    *profiles = ks_profiles_open(world, store, &options);
     const ks_profile_id id = { "character", "42" };
     ks_player *player = *profiles ? ks_player_join(*profiles, &id, 1, NULL) : NULL;
     for (int tick = 0; player && tick < 100 && ks_profiles_player_count(*profiles) == 1; tick++) {

@@ -160,7 +160,7 @@ static int64_t fixed_time(void *context)
 static void write_slot(ks_store *store, const char *export_path)
 {
     ks_world *world = start();
-    ks_slots *slots = ks_slots_new(store, &(ks_slots_options){ .now = fixed_time });
+    ks_slots *slots = ks_slots_new(store, &(ks_slots_options){ .now = fixed_time }, NULL);
     require(slots, "ks_slots_new");
     const ks_metadata_entry difficulty = { "difficulty", ks_integer(2) };
     const ks_slot_details details = { .title = "Before the cave",

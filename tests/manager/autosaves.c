@@ -13,10 +13,32 @@ static const ks_manager_report *tick_at(double time)
     return log_text[0] ? report : NULL;
 }
 
-Test(autosaves, they_come_at_the_interval_and_rotate)
+static bool is_in_combat;
+
+static bool allow(void *context, ks_activity activity)
+{
+    (void)context, (void)activity;
+    return !is_in_combat;
+}
+
+static void restart_with_interval(void)
 {
     options.autosave_seconds = 300;
+    options.allow = allow;
     restart_with_hero();
+}
+
+Test(autosaves, an_interval_needs_the_game_to_say_when_it_is_under_way)
+{
+    ks_world *other = ks_world_new(schema, NULL);
+    cr_assert_null(ks_manager_new(other, slots, &(ks_manager_options){ .autosave_seconds = 300 }));
+    cr_assert(strstr(ks_world_error(other)->message, "an autosave interval needs `allow`"));
+    ks_world_free(other);
+}
+
+Test(autosaves, they_come_at_the_interval_and_rotate)
+{
+    restart_with_interval();
     for (int i = 1; i <= 5; i++) {
         hero->gold = i;
         cr_assert_null(tick_at(300 * i - 1));
@@ -28,8 +50,7 @@ Test(autosaves, they_come_at_the_interval_and_rotate)
 
 Test(autosaves, a_save_or_a_load_restarts_the_interval)
 {
-    options.autosave_seconds = 300;
-    restart_with_hero();
+    restart_with_interval();
     now = 200;
     cr_assert_not(save("s")->is_autosave);
     cr_assert_null(tick_at(400));
@@ -40,21 +61,12 @@ Test(autosaves, a_save_or_a_load_restarts_the_interval)
 
 Test(autosaves, one_that_fails_is_tried_again_after_an_interval)
 {
-    options.autosave_seconds = 300;
-    restart_with_hero();
+    restart_with_interval();
     write_status = KS_ERROR_DISK_FULL;
     cr_assert_eq(tick_at(300)->error.status, KS_ERROR_DISK_FULL);
     write_status = KS_OK;
     cr_assert_null(tick_at(599));
     cr_assert_eq(tick_at(600)->error.status, KS_OK);
-}
-
-static bool is_in_combat;
-
-static bool allow(void *context, ks_activity activity)
-{
-    (void)context, (void)activity;
-    return !is_in_combat;
 }
 
 Test(autosaves, requests_make_one_as_soon_as_the_game_allows)
@@ -69,6 +81,30 @@ Test(autosaves, requests_make_one_as_soon_as_the_game_allows)
     is_in_combat = false;
     cr_assert(tick_at(now));
     cr_assert_null(tick_at(now));
+}
+
+Test(autosaves, a_wait_tells_of_one_that_could_not_begin)
+{
+    options.allow = allow;
+    restart_with_hero();
+    is_in_combat = true;
+    ks_manager_autosave(manager);
+    cr_assert_eq(ks_manager_wait(manager), KS_ERROR_BUSY);
+    cr_assert_str_eq(ks_world_error(world)->message,
+                     "the autosave cannot begin: the game does not allow it just now");
+    is_in_combat = false;
+    cr_assert_eq(ks_manager_wait(manager), KS_OK);
+    cr_assert_eq(saved_gold(KS_AUTOSAVE), 10);
+}
+
+Test(autosaves, a_part_cannot_take_the_place_of_a_whole_game)
+{
+    save(KS_QUICK_SAVE);
+    cr_assert_eq(ks_manager_save(manager, KS_QUICK_SAVE, &(ks_request){ .part = "Hero" }),
+                 KS_ERROR_ARGUMENT);
+    cr_assert_eq(ks_manager_save(manager, KS_AUTOSAVE, &(ks_request){ .part = "Hero" }),
+                 KS_ERROR_ARGUMENT);
+    cr_assert_eq(saved_gold(KS_LAST_SAVE), 10);
 }
 
 static void change_during_the_write(void *context, const ks_event *event)
@@ -91,8 +127,7 @@ Test(autosaves, a_request_during_one_makes_another_which_a_wait_includes)
 Test(autosaves, a_half_loaded_game_gets_none)
 {
     static actor broken = { .apply = KS_REPLY_FAIL };
-    options.autosave_seconds = 300;
-    restart_with_hero();
+    restart_with_interval();
     enrol(participant_of(&broken, "a"));
     save("s");
     ks_manager_load(manager, "s", NULL);
@@ -224,7 +259,7 @@ static ks_status load_profile_and_autosave(int32_t gold)
     hero = ks_find(world, "Hero");
     hero->gold = gold;
     ks_manager_autosave(manager);
-    cr_assert_eq(ks_manager_wait(manager), KS_OK);
+    cr_assert_eq(ks_manager_wait(manager), status == KS_ERROR_TOO_NEW ? KS_ERROR_BUSY : KS_OK);
     return status;
 }
 

@@ -76,7 +76,8 @@ void restart_with_hero(void)
 void fixture_begin(void)
 {
     store = watched_store_open(watch);
-    slots = ks_slots_new(store, &(ks_slots_options){ .allocator = counting_allocator(&counts) });
+    slots =
+        ks_slots_new(store, &(ks_slots_options){ .allocator = counting_allocator(&counts) }, NULL);
     schema = &game_schema;
     world_options = (ks_world_options){ .allocator = counting_allocator(&counts) };
     options = (ks_manager_options){ .clock = read_clock, .log = keep_line };

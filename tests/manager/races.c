@@ -162,7 +162,7 @@ static void the_game_plays_on_while_the_store_stalls(void)
 static void the_worker_can_be_turned_off(void)
 {
     game g;
-    start(&g, (ks_manager_options){ .no_threads = true });
+    start(&g, (ks_manager_options){ .slots_in_tick = true });
     ks_manager_save(g.manager, "s", NULL);
     CHECK(play_until_idle(&g) == KS_OK);
     CHECK(game_thread_use_count > 0 && worker_use_count == 0);
@@ -280,7 +280,7 @@ int main(int argument_count, char **arguments)
     for (size_t i = 0; argument_count == 2 && i < KSI_COUNT_OF(tests); i++) {
         if (strcmp(arguments[1], tests[i].name) == 0) {
             ks_store *store = watched_store_open(watch);
-            slots = ks_slots_new(store, NULL);
+            slots = ks_slots_new(store, NULL, NULL);
             tests[i].run();
             ks_slots_free(slots);
             ks_store_close(store);

@@ -72,7 +72,7 @@ static void start(game *g, ks_store *store)
 {
     *g = (game){ .world =
                      ks_world_new(&game_schema, &(ks_world_options){ .tracking = KS_TRACK_TOUCH }),
-                 .slots = ks_slots_new(store, NULL) };
+                 .slots = ks_slots_new(store, NULL, NULL) };
     g->manager = ks_manager_new(g->world, g->slots, &(ks_manager_options){ .tick_seconds = 1e-9 });
     ks_manager_listen(g->manager, note_stage, g);
     ks_manager_register(g->manager, &(ks_participant){ .name = "diary",

@@ -102,3 +102,18 @@ Test(placed, one_that_moved_away_and_back_is_placed_again_by_an_earlier_save)
     load_from(&save);
     cr_assert_str_eq(listing(), "A A.Coin");
 }
+
+Test(placed, an_object_that_the_save_holds_stops_being_transient)
+{
+    Thing *guard = spawn(NULL, "Guard");
+    guard->value = 500;
+    save_to(&save, NULL);
+    guard->value = 0;
+    spawn(guard, "Flies");
+    MUST(ks_object_set_flags(world, guard, KS_OBJECT_TRANSIENT));
+    load_from(&save);
+    cr_assert_eq(note_count(KS_NOTE_CONVERTED), 1);
+    cr_assert_str_eq(listing(), "Guard");
+    restart();
+    cr_assert_eq(at("Guard")->value, 500);
+}

@@ -108,13 +108,34 @@ Test(stores, memory_does_not_grow_with_the_cells_visited)
 
 Test(stores, a_world_takes_only_its_own_keys_and_leaves_none)
 {
-    cr_assert_eq(ks_store_put(flaky.inner, "partitions/0/A", "stale", 5, NULL), KS_OK);
+    cr_assert_eq(ks_store_put(flaky.inner, "partitions/world/0/A", "stale", 5, NULL), KS_OK);
     cr_assert_eq(ks_store_put(flaky.inner, "settings", "mine", 4, NULL), KS_OK);
     enter("B");
     leave("B");
     cr_assert_str_eq(stored_listing(), "B");
     new_world();
     cr_assert_eq(key_count(), 1);
+}
+
+static ks_status unload_in_another_world(const char *store_name)
+{
+    const ks_world_options options = { .store = world_options.store, .store_name = store_name };
+    ks_world *other = ks_world_new(&land_schema, &options);
+    const ks_status status =
+        ks_partition_unload(other, ks_spawn(other, KS_TYPE_OF(Thing), NULL, "A"), NULL, NULL);
+    ks_world_free(other);
+    return status;
+}
+
+Test(stores, worlds_share_one_only_under_different_names)
+{
+    enter("A")->value = 1;
+    leave("A");
+    cr_assert_eq(unload_in_another_world(NULL), KS_ERROR_LOCKED);
+    cr_assert_eq(unload_in_another_world("w"), KS_OK);
+    cr_assert_eq(enter("A")->value, 1);
+    cr_assert_null(ks_world_new(NULL, &(ks_world_options){ .store_name = "" }));
+    cr_assert_null(ks_world_new(NULL, &(ks_world_options){ .store_name = "world/0" }));
 }
 
 Test(stores, one_that_is_down_fails_each_call_and_loses_nothing)
@@ -133,6 +154,7 @@ Test(stores, one_that_is_down_fails_each_call_and_loses_nothing)
     cr_assert_eq(ks_partition_load(world, "A", NULL, NULL), KS_ERROR_UNAVAILABLE);
     cr_assert_eq(ks_partition_unload(world, cell, NULL, NULL), KS_ERROR_UNAVAILABLE);
     cr_assert_eq(ks_partition_drop(world, "A"), KS_ERROR_UNAVAILABLE);
+    cr_assert_eq(ks_partition_state_of(world, "A"), KS_PARTITION_UNKNOWN);
     flaky.down = 0;
     cr_assert_eq(identity_now(), before);
     MUST(ks_partition_load(world, "A", NULL, NULL));
@@ -158,7 +180,7 @@ Test(stores, a_damaged_partition_is_reported_and_can_be_dropped)
 {
     enter("A");
     leave("A");
-    cr_assert_eq(ks_store_put(flaky.inner, "partitions/0/A", "rubbish", 7, NULL), KS_OK);
+    cr_assert_eq(ks_store_put(flaky.inner, "partitions/world/0/A", "rubbish", 7, NULL), KS_OK);
     build_cell("A");
     MUST_FAIL(ks_partition_load(world, "A", NULL, NULL), KS_ERROR_FOREIGN, "A: ");
     MUST(ks_partition_drop(world, "A"));
@@ -188,16 +210,15 @@ Test(stores, a_save_fails_once_the_folder_is_gone_until_a_load)
     cr_assert_eq(enter("Region.A")->value, 1);
 }
 
-Test(stores, a_save_fails_if_another_world_has_taken_the_prefix)
+Test(stores, a_save_fails_if_another_copy_of_the_game_has_taken_the_name)
 {
     enter("A");
     leave("A");
-    ks_world *first = world;
-    world = NULL;
-    new_world();
-    enter("B");
-    leave("B");
-    cr_assert_eq(ks_save_memory(first, &save, NULL, NULL), KS_ERROR_NOT_FOUND);
-    cr_assert(strstr(ks_world_error(first)->message, "not those that this world unloaded"));
-    ks_world_free(first);
+    ks_store *same_folder = ks_store_open_folder("cells", NULL, NULL);
+    ks_world *other = ks_world_new(&land_schema, &(ks_world_options){ .store = same_folder });
+    MUST(ks_partition_unload(other, ks_spawn(other, KS_TYPE_OF(Thing), NULL, "B"), NULL, NULL));
+    MUST_FAIL(ks_save_memory(world, &save, NULL, NULL), KS_ERROR_NOT_FOUND,
+              "not those that this world unloaded");
+    ks_world_free(other);
+    ks_store_close(same_folder);
 }

@@ -27,17 +27,17 @@ Test(versions, each_partition_keeps_its_schema_and_is_migrated_once)
     save_to(&save, NULL);
 
     const ks_migration migration = { NULL, 1, multiply_values };
-    const ks_load_options options = { .evolution = { &migration, .migration_count = 1 } };
+    world_options.evolution = (ks_evolution){ &migration, .migration_count = 1 };
     world_options.game_version = 1;
     for (int i = 0; i < 3; i++) {
         new_world();
-        MUST(ks_load_memory(world, save.data, save.size, &options, NULL));
-        MUST(ks_partition_load(world, "A", &options, NULL));
+        load_from(&save);
+        MUST(ks_partition_load(world, "A", NULL, NULL));
         cr_assert_eq(at("A")->value, 100);
         leave("A");
         save_to(&save, NULL);
     }
-    MUST(ks_partition_load(world, "B", &options, NULL));
+    MUST(ks_partition_load(world, "B", NULL, NULL));
     cr_assert_eq(at("B")->value, 200);
 }
 
@@ -91,4 +91,76 @@ Test(versions, without_one_the_report_lists_every_orphan)
     cr_assert_str_eq(note->paths[1], "Old.Cart");
     cr_assert_str_eq(note->paths[2], "Old.Npc");
     cr_assert_str_eq(stored_listing(), "Old Other");
+}
+
+/* The placed Chest and the stored cells A and B, and then a patch with these rules. */
+static void save_and_patch(ks_evolution evolution)
+{
+    place(NULL, "Chest")->value = 44;
+    enter("A");
+    at("A.Cart")->value = 6;
+    leave("A");
+    enter("B");
+    leave("B");
+    save_to(&save, NULL);
+    world_options.game_version = 1;
+    world_options.evolution = evolution;
+    new_world();
+}
+
+static int64_t value_in(ks_document *document, const char *path)
+{
+    const int64_t value =
+        ks_document_get(document, ks_document_find(document, path), "value").as.integer;
+    cr_assert_eq(ks_document_error(document)->status, KS_OK, "%s", path);
+    return value;
+}
+
+Test(versions, a_redirect_takes_no_object_into_a_stored_cell)
+{
+    const ks_redirect redirect = { "Chest", "B.Chest", 1 };
+    save_and_patch((ks_evolution){ .redirects = &redirect, .redirect_count = 1 });
+    load_from(&save);
+    cr_assert(note_count(KS_NOTE_UNRESOLVED) == 1 && note_count(KS_NOTE_CARRIED) == 1);
+    ks_document *document = ks_save_document(world, NULL, NULL);
+    cr_assert_eq(value_in(document, "Chest"), 44);
+    ks_document_free(document);
+}
+
+Test(versions, a_redirect_takes_no_object_out_of_a_stored_cell)
+{
+    const ks_redirect redirect = { "A.Cart", "B.Cart", 1 };
+    save_and_patch((ks_evolution){ .redirects = &redirect, .redirect_count = 1 });
+    load_from(&save);
+    enter("B");
+    at("B.Cart")->value = 1000;
+    place(NULL, "A");
+    MUST(ks_partition_load(world, "A", NULL, NULL));
+    cr_assert_eq(at("B.Cart")->value, 1000);
+    ks_document *document = ks_save_document(world, NULL, NULL);
+    cr_assert_eq(value_in(document, "A.Cart"), 6);
+    ks_document_free(document);
+}
+
+/* The context is the path of an object to put in B. */
+static void move_to_b(void *context, ks_document *document)
+{
+    const ks_item object = ks_document_find(document, context);
+    if (object != KS_NO_ITEM)
+        ks_document_move(document, object, ks_document_add(document, NULL, KS_NO_ITEM, "B"), NULL);
+}
+
+Test(versions, a_migration_takes_no_object_into_or_out_of_a_stored_cell)
+{
+    const ks_migration migration = { NULL, 1, move_to_b };
+    save_and_patch(
+        (ks_evolution){ &migration, .migration_count = 1, .context = (char[]){ "A.Cart" } });
+    const ks_load_options chest = { .evolution.context = (char[]){ "Chest" } };
+    MUST_FAIL(ks_load_memory(world, save.data, save.size, &chest, NULL), KS_ERROR_MIGRATION,
+              "an object cannot move into a stored partition");
+    load_from(&save);
+    build_cell("A");
+    MUST_FAIL(ks_partition_load(world, "A", NULL, NULL), KS_ERROR_MIGRATION,
+              "B.Cart: a migration has put it outside the partition");
+    cr_assert_eq(ks_partition_state_of(world, "A"), KS_PARTITION_STORED);
 }

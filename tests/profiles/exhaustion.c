@@ -97,7 +97,7 @@ Test(exhaustion, a_beginning_that_fails_leaks_nothing)
     for (size_t call = 1; call <= 2; call++) {
         allocation_counts counts = { .failing_call = call };
         options.allocator = counting_allocator(&counts);
-        cr_assert_null(ks_profiles_new(a.world, store, &options));
+        cr_assert_null(ks_profiles_open(a.world, store, &options));
         cr_assert(ks_world_error(a.world)->status == KS_ERROR_MEMORY && counts.live_count == 0);
     }
 }

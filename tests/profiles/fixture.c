@@ -11,7 +11,7 @@
 
 ks_store *store;
 int64_t store_clock = 1000000000000;
-ks_allocator world_allocator;
+ks_world_options world_options;
 server a, b;
 
 static int64_t read_store_clock(void *context)
@@ -83,14 +83,14 @@ void start(server *s, ks_profiles_options options)
 {
     crash(s);
     *s = (server){ .clock = s == &a ? 5000 : -70 };
-    s->world = ks_world_new(&game_schema, &(ks_world_options){ .allocator = world_allocator });
+    s->world = ks_world_new(&game_schema, &world_options);
     wire_open(&s->wire, store);
     options.listener = note_event;
     options.clock = read_clock;
     options.context = s;
     options.no_threads = true;
     options.server_name = s == &a ? "A" : "B";
-    s->profiles = ks_profiles_new(s->world, s->wire.store, &options);
+    s->profiles = ks_profiles_open(s->world, s->wire.store, &options);
     cr_assert(s->profiles, "%s", ks_world_error(s->world)->message);
 }
 

@@ -26,8 +26,8 @@ typedef struct outcome {
 
 extern ks_store *store;
 extern int64_t store_clock;
-extern ks_allocator world_allocator; /* for servers that are started from now on */
-extern server a, b;                  /* `a` is started */
+extern ks_world_options world_options; /* for servers that are started from now on */
+extern server a, b;                    /* `a` is started */
 
 void fixture_begin(void);
 void fixture_end(void);

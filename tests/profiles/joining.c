@@ -251,7 +251,7 @@ Test(joining, an_object_of_the_game_with_the_name_of_the_root_is_left_alone)
 
 static const char *refusal_of(ks_profiles_options options)
 {
-    cr_assert_null(ks_profiles_new(a.world, store, &options));
+    cr_assert_null(ks_profiles_open(a.world, store, &options));
     return ks_world_error(a.world)->message;
 }
 

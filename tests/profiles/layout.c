@@ -111,4 +111,5 @@ Test(layout, a_lease_that_cannot_be_read_is_not_taken_for_a_free_one)
                                  "\"expires\":0,\"seen\":0,\"away\":\"9223372036854775807\"}"),
                  KS_ERROR_CORRUPT);
     cr_assert_eq(join_with_lease("{\"layout\":2}"), KS_ERROR_TOO_NEW);
+    cr_assert_eq(join_with_lease("{\"region\":\"eu\",\"layout\":2}"), KS_ERROR_TOO_NEW);
 }

@@ -84,7 +84,7 @@ static ks_world *start(server *s)
     options.clock = hurried_clock;
     options.context = s;
     options.lease_seconds = 300;
-    s->profiles = ks_profiles_new(world, s->store, &options);
+    s->profiles = ks_profiles_open(world, s->store, &options);
     return world;
 }
 

@@ -11,7 +11,7 @@ Test(upkeep, a_world_with_room_for_its_players_allocates_nothing_large_as_they_c
     leave(&a, enter(&a, "2", "bob", NULL));
     ks_profiles_options options = game_rules();
     options.object_count = 20000;
-    world_allocator = counting_allocator(&counts);
+    world_options.allocator = counting_allocator(&counts);
     start(&b, options);
     Character *ada = character_of(enter(&b, "1", "ada", NULL));
     counts.largest_size = 0;

@@ -24,9 +24,8 @@ static void start_with(void (*migrate)(void *context, ks_document *record))
 {
     static ks_migration migration;
     migration = (ks_migration){ .type = "Wallet", .version = 2, .run = migrate };
-    ks_profiles_options options = game_rules();
-    options.evolution = (ks_evolution){ .migrations = &migration, .migration_count = 1 };
-    start(&b, options);
+    world_options.evolution = (ks_evolution){ .migrations = &migration, .migration_count = 1 };
+    start(&b, game_rules());
 }
 
 static void make_older(ks_document *record, ks_item object)
@@ -96,9 +95,8 @@ Test(versions, a_newer_record_fails_the_join_and_frees_the_leases)
     cr_assert_eq(left.error.status, KS_ERROR_TOO_NEW);
     cr_assert(strstr(left.error.message, "character:ada.Wallet: "));
     cr_assert(ks_world_object_count(a.world) == 0 && a.wire.record_count == 0);
-    ks_profiles_options options = game_rules();
-    options.evolution.accept_newer = true;
-    start(&b, options);
+    world_options.evolution.accept_newer = true;
+    start(&b, game_rules());
     cr_assert_eq(wallet_of(enter(&b, "1", "ada", NULL))->gold, 5);
     cr_assert_eq(b.event_counts[KS_PROFILE_VERSION_CHANGED], 0);
 }

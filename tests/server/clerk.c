@@ -115,7 +115,7 @@ int main(int argc, char **argv)
     options.write_seconds = 2;
     options.thread_count = 1; /* so that the buyer's waits show how long the idler's writes take */
     options.lease_seconds = strcmp(argv[2], "short") == 0 ? 2 : 3600;
-    profiles = ks_profiles_new(world, store, &options);
+    profiles = ks_profiles_open(world, store, &options);
 
     ks_player *player = NULL;
     for (char verb[16], word[128]; scanf("%15s %127s", verb, word) == 2; fflush(stdout)) {

@@ -107,14 +107,14 @@ TEST_IN_MEMORY(entries, an_erasure_is_staged_and_flushed_like_a_write)
 {
     PUT("S", "a", .entry = "a");
     PUT("S", "b", .entry = "b");
-    MUST(ks_slot_erase(slots, "S", &(ks_slot_save_options){ "a", .flush = KS_FLUSH_NONE },
-                       &failure));
+    MUST(ks_slot_erase_entry(slots, "S", &(ks_slot_save_options){ "a", .flush = KS_FLUSH_NONE },
+                             &failure));
     MUST_READ(GET("S", .entry = "a"), "(not found)");
     cr_assert_eq(info_of("S")->entry_count, 2);
     MUST(ks_slot_flush(slots, "S", NULL, &failure));
     cr_assert_eq(info_of("S")->entry_count, 1);
     MUST_READ(GET("S", .entry = "b"), "b");
-    MUST_BE(ks_slot_erase(slots, "Absent", NULL, &failure), KS_ERROR_NOT_FOUND);
+    MUST_BE(ks_slot_erase_entry(slots, "Absent", NULL, &failure), KS_ERROR_NOT_FOUND);
     MUST_READ(names(), "S");
 }
 
@@ -206,10 +206,32 @@ TEST_IN_MEMORY(entries, missing_and_senseless_arguments_are_refused)
     MUST_BE(ks_slot_keep(NULL, "S", 1, true, NULL), KS_ERROR_ARGUMENT);
     MUST_BE(ks_slot_rename(slots, "S", NULL, NULL), KS_ERROR_ARGUMENT);
     MUST_BE(ks_slot_sync(slots, NULL, "S", KS_SYNC_REFUSE, NULL, NULL), KS_ERROR_ARGUMENT);
-    cr_assert_null(ks_slots_new(NULL, NULL));
-    cr_assert_null(
-        ks_slots_new(store, &(ks_slots_options){ .backup_count = 101, .error = &failure }));
+    cr_assert_null(ks_slots_new(NULL, NULL, NULL));
+    cr_assert_null(ks_slots_new(store, &(ks_slots_options){ .backup_count = 101 }, &failure));
     MUST_READ(failure.message, "backup_count is 101, and the limit is 100");
     cr_assert_eq(key_count(), 0);
     ks_world_free(world);
+}
+
+TEST_IN_MEMORY(entries, a_flush_writes_even_with_the_options_that_staged)
+{
+    const ks_slot_save_options staging = { .flush = KS_FLUSH_NONE };
+    MUST(put_with("S", "one", staging));
+    MUST(ks_slot_flush(slots, "S", &staging, &failure));
+    RESTART(0);
+    MUST_READ(get("S"), "one");
+}
+
+TEST_IN_MEMORY(entries, a_slot_is_never_left_with_nothing_to_load)
+{
+    const ks_slot_save_options anew = { .details = &(ks_slot_details){ .title = "New game" },
+                                        .replace = true };
+    MUST(put_with("S", "one", anew));
+    MUST_BE(ks_slot_flush(slots, "S", &anew, &failure), KS_ERROR_ARGUMENT);
+    MUST_BE(ks_slot_erase_entry(slots, "S", NULL, &failure), KS_ERROR_ARGUMENT);
+    MUST_READ(failure.message,
+              "slot \"S\": this would leave it with no entry: use ks_slot_delete for that");
+    MUST_BE(ks_slot_write(slots, "S", NULL, 0, NULL, &failure), KS_ERROR_ARGUMENT);
+    MUST_READ(failure.message, "slot \"S\": the save is empty: did making it fail?");
+    MUST_READ(generations("S"), "1");
 }

@@ -185,11 +185,11 @@ TEST_IN_MEMORY(exhaustion, each_call_fails_cleanly_and_then_works)
 
 TEST_IN_MEMORY(exhaustion, making_the_slots_fails_cleanly)
 {
-    ks_slots_options options = { .allocator = counting_allocator(&counts), .error = &failure };
+    ks_slots_options options = { .allocator = counting_allocator(&counts) };
     ks_slots *made = NULL;
     for (size_t step = 1; !made; step++) {
         counts = (allocation_counts){ .failing_call = step };
-        made = ks_slots_new(store, &options);
+        made = ks_slots_new(store, &options, &failure);
         cr_assert_eq(failure.status, made ? KS_OK : KS_ERROR_MEMORY);
         ks_slots_free(made);
         cr_assert_eq(counts.live_count, 0);

@@ -47,7 +47,7 @@ ks_slots *new_slots(ks_store *on, ks_slots_options options)
 {
     options.now = read_clock;
     options.context = &clock_now;
-    ks_slots *made = ks_slots_new(on, &options);
+    ks_slots *made = ks_slots_new(on, &options, NULL);
     cr_assert(made);
     return made;
 }

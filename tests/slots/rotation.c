@@ -137,7 +137,8 @@ TEST_IN_MEMORY(rotation, data_and_a_saved_game_never_replace_each_other)
     PUT("profile", "medals", .entry = "medals", .data = true, .flush = KS_FLUSH_NONE);
     PUT("profile", "keys", .entry = "keys", .data = true, .flush = KS_FLUSH_ENTRY);
     MUST(ks_slot_flush(slots, "profile", NULL, &failure));
-    MUST(ks_slot_erase(slots, "profile", &(ks_slot_save_options){ .entry = "keys" }, &failure));
+    MUST(ks_slot_erase_entry(slots, "profile", &(ks_slot_save_options){ .entry = "keys" },
+                             &failure));
     MUST_READ(get("profile"), "progress");
     MUST_READ(get(KS_LAST_SAVE), "hero");
 }
@@ -149,4 +150,36 @@ TEST_IN_MEMORY(rotation, a_whole_slot_can_be_copied_into_it)
     MUST(ks_slot_copy(slots, "Game", 0, KS_AUTOSAVE, &failure));
     MUST_READ(names(), "autosave-1|Game");
     MUST_READ(GET(KS_AUTOSAVE, .entry = "map"), "map");
+}
+
+TEST_IN_MEMORY(rotation, details_that_come_later_leave_an_autosave_in_it)
+{
+    const ks_slot_save_options titled = { .details = &(ks_slot_details){ .title = "Dusk" } };
+    for (int i = 0; i < 6; i++) {
+        put(KS_AUTOSAVE, "1");
+        MUST(ks_slot_flush(slots, seen.slot, &titled, &failure));
+    }
+    MUST_READ(names(), "autosave-3|autosave-2|autosave-1");
+    MUST_READ(info_of(KS_AUTOSAVE)->details.title, "Dusk");
+}
+
+TEST_IN_MEMORY(rotation, spares_the_saves_of_a_later_version)
+{
+    ks_world *later = new_world(1);
+    ks_world *earlier = ks_world_new(&voyage_schema, &(ks_world_options){ .game_version = 6 });
+    const char *const rotations[] = { KS_AUTOSAVE, KS_QUICK_SAVE };
+    for (int i = 0; i < 10; i++)
+        MUST(ks_slot_save(slots, rotations[i % 2], i < 2 ? later : earlier, NULL, NULL));
+    MUST_READ(names(), "quicksave-2|autosave-2|autosave-4|autosave-3|quicksave|autosave-1");
+    cr_assert(info_of("autosave-1")->game_version == 7 && info_of("quicksave")->game_version == 7);
+    ks_world_free(earlier);
+    ks_world_free(later);
+}
+
+TEST_IN_MEMORY(rotation, takes_no_copy_of_data)
+{
+    put(KS_QUICK_SAVE, "game");
+    PUT("settings", "loud", .data = true);
+    MUST_BE(ks_slot_copy(slots, "settings", 0, KS_QUICK_SAVE, &failure), KS_ERROR_ARGUMENT);
+    MUST_READ(get(KS_QUICK_SAVE), "game");
 }

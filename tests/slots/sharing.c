@@ -54,7 +54,7 @@ static void check_that_no_flush_was_lost(void)
 static void play_on_thread(void *results, uint32_t player)
 {
     /* One has slots of its own, which share no lock with the others'. */
-    ks_slots *own = player == 0 ? ks_slots_new(store, NULL) : NULL;
+    ks_slots *own = player == 0 ? ks_slots_new(store, NULL, NULL) : NULL;
     ((bool *)results)[player] = play(own ? own : slots, player);
     ks_slots_free(own);
 }
@@ -75,7 +75,7 @@ TEST_ON_STORES(sharing, processes_lose_no_flush_and_see_no_damage, STORE_FOLDER,
     for (size_t i = 0; i < PLAYER_COUNT; i++) {
         children[i] = fork();
         if (children[i] == 0)
-            _exit(!play(ks_slots_new(open_store(), NULL), i));
+            _exit(!play(ks_slots_new(open_store(), NULL, NULL), i));
     }
     for (size_t i = 0; i < PLAYER_COUNT; i++) {
         int status;

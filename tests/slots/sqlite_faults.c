@@ -36,7 +36,7 @@ static bool take_sword_and_die_at(size_t step)
     use_store(ks_store_open_memory(NULL, NULL));
     pid_t child = fork();
     if (child == 0) {
-        slots = ks_slots_new(open_store(), NULL);
+        slots = ks_slots_new(open_store(), NULL, NULL);
         writes_left = step;
         dies = true;
         _exit(take_sword() == KS_OK ? 0 : 2);

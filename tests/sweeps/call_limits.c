@@ -136,14 +136,14 @@ static void write_many_entries(void)
 
 static void ask_for_many_backups(void)
 {
-    const ks_slots_options options = { .backup_count = 101, .error = &stage.report.error };
-    ks_slots_free(ks_slots_new(stage.store, &options));
+    const ks_slots_options options = { .backup_count = 101 };
+    ks_slots_free(ks_slots_new(stage.store, &options, &stage.report.error));
 }
 
 static void ask_for_many_deltas(void)
 {
-    const ks_slots_options options = { .delta_count = 1001, .error = &stage.report.error };
-    ks_slots_free(ks_slots_new(stage.store, &options));
+    const ks_slots_options options = { .delta_count = 1001 };
+    ks_slots_free(ks_slots_new(stage.store, &options, &stage.report.error));
 }
 
 static void import_grown_file(void)

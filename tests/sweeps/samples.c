@@ -109,7 +109,7 @@ static uint64_t digest_entry(ks_slots *slots, const char *slot, const char *entr
 
 uint64_t digest_slots(void)
 {
-    ks_slots *slots = ks_slots_new(stage.store, NULL);
+    ks_slots *slots = ks_slots_new(stage.store, NULL, NULL);
     ks_slot_listing list;
     MUST(ks_slots_list(slots, &list, NULL) == KS_OK);
     uint64_t digest = 0;

@@ -117,12 +117,10 @@ ks_status stage_open_store(void)
     stage_close_store();
     *error = (ks_error){ 0 };
     stage.store = open_store(&(ks_store_options){ .allocator = allocator }, error);
-    const ks_slots_options options = { .allocator = allocator,
-                                       .backup_count = 1,
-                                       .delta_count = 2,
-                                       .delta_percent = 1000,
-                                       .error = error };
-    stage.slots = stage.store ? ks_slots_new(stage.store, &options) : NULL;
+    const ks_slots_options options = {
+        .allocator = allocator, .backup_count = 1, .delta_count = 2, .delta_percent = 1000
+    };
+    stage.slots = stage.store ? ks_slots_new(stage.store, &options, error) : NULL;
     return error->status;
 }
 

@@ -156,10 +156,30 @@ Test(lifetime, the_checking_mode_reports_a_stale_pointer_that_reuse_would_hide)
     ks_buffer_free(&bytes);
 }
 
-Test(lifetime, half_an_allocator_is_refused)
+Test(lifetime, an_allocator_that_can_only_release_is_refused)
 {
     ks_error error;
-    const ks_world_options options = { .allocator.allocate = counting_allocate, .error = &error };
+    const ks_world_options options = { .allocator.release = counting_release, .error = &error };
     cr_assert_null(ks_world_new(NULL, &options));
-    cr_assert_str_eq(error.message, "an allocator needs both allocate and release");
+    cr_assert_str_eq(error.message, "the allocator has a release, but no allocate");
+}
+
+static void *allocate_in_line(void *context, size_t size, size_t alignment)
+{
+    static _Alignas(64) char memory[1 << 16];
+    size_t *used_size = context;
+    const size_t start = (*used_size + alignment - 1) / alignment * alignment;
+    *used_size = start + size;
+    return *used_size <= sizeof memory ? memory + start : NULL;
+}
+
+Test(lifetime, an_arena_needs_no_release)
+{
+    size_t used_size = 0;
+    const ks_allocator arena = { .allocate = allocate_in_line, .context = &used_size };
+    ks_world *small = ks_world_new(NULL, &(ks_world_options){ .allocator = arena });
+    ks_store *store = ks_store_open_memory(&(ks_store_options){ .allocator = arena }, NULL);
+    cr_assert(small && store && used_size > 0);
+    ks_store_close(store);
+    ks_world_free(small);
 }

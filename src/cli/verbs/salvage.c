@@ -62,7 +62,9 @@ static bool mend(cli_run *run, cli_examination *examination, ksi_salvage_totals 
                  examination->fault.message);
     } else if (!examination->survey.readable) {
         ksi_fail(&run->error, KS_ERROR_CORRUPT,
-                 "%s: nothing can be salvaged without the schema: keepsake verify says more", name);
+                 "%s: nothing can be salvaged without the index of its types and objects: keepsake "
+                 "verify says more",
+                 name);
     } else {
         ks_document_options options = cli_document_options(run);
         bool drop = run->options[CLI_OPTION_DROP];

@@ -187,8 +187,7 @@ static bool check_usage(cli_run *run, const action *chosen)
 static cli_status slots(cli_run *run)
 {
     const action *chosen = find_action(run, run->operand_count > 1 ? run->operands[1] : "list");
-    ks_slots_options options = { .user = cli_number_option(run, CLI_OPTION_USER, 0),
-                                 .error = &run->error };
+    ks_slots_options options = { .user = cli_number_option(run, CLI_OPTION_USER, 0) };
     session self = { run, .generation = cli_number_option(run, CLI_OPTION_GENERATION, 0) };
     if (!chosen || !check_usage(run, chosen))
         return CLI_TROUBLE;
@@ -196,7 +195,7 @@ static cli_status slots(cli_run *run)
     self.file = chosen->file_at ? run->operands[chosen->file_at] : NULL;
 
     ks_store *store = cli_open_store(run, run->operands[0], chosen->perform == import_slot);
-    self.slots = store ? ks_slots_new(store, &options) : NULL;
+    self.slots = store ? ks_slots_new(store, &options, &run->error) : NULL;
     if (self.slots && ks_slots_list(self.slots, &self.list, &run->error) == KS_OK && typed)
         self.slot = find_slot(&self, typed);
     cli_status status = cli_ok(run) ? chosen->perform(&self) : CLI_TROUBLE;

@@ -1,4 +1,5 @@
 /* Reads single values into a document that has their type. */
+#include "document/encoding.h"
 #include "document/encodings/print.h"
 #include "document/encodings/reader.h"
 #include "document/objects.h"
@@ -49,6 +50,20 @@ ks_status ks_document_decode(ks_document *document, ks_item item, const char *me
         ksi_reader_end(&reader);
     }
     return document->error.status;
+}
+
+uint64_t ksi_decode_version(ks_document *document, const ks_encoding *encoding, ksi_text bytes,
+                            const char *key)
+{
+    uint64_t version = 0;
+    ksi_reader reader;
+    ksi_reader_begin(&reader, document, encoding, bytes);
+    const ksi_token *map = ksi_tape_parse(&reader.tape);
+    const ksi_token *token = map ? ksi_token_find(map, key) : NULL;
+    if (token && !ksi_read_number(&reader, &ks_type_u64, token, &version))
+        version = 0;
+    ksi_reader_end(&reader);
+    return version;
 }
 
 /* The shell has taken the quotes off by now. A path that is in need of them is taken as it is too.

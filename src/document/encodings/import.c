@@ -88,21 +88,9 @@ static void read_entry(ksi_reader *reader, const ksi_token *token, bool is_in_pa
 
 /* The save as a whole */
 
-/* A value of the outermost map, even while that is still open; or NULL. */
-static const ksi_token *find_part(const ksi_token *root, const char *name)
-{
-    const ksi_token *key = root + 1;
-    for (uint32_t i = 0; root->kind == KSI_TOKEN_MAP && i < root->count / 2; i++) {
-        if (ksi_token_has_text(key) && ksi_text_alike(ksi_token_text(key), ksi_text_of(name)))
-            return ksi_token_after(key);
-        key = ksi_token_after(ksi_token_after(key));
-    }
-    return NULL;
-}
-
 static bool check_version(ksi_reader *reader, const ksi_token *root)
 {
-    const ksi_token *token = find_part(root, "keepsake");
+    const ksi_token *token = ksi_token_find(root, "keepsake");
     uint64_t version = 0;
     if (!token)
         return ksi_tape_fail(&reader->tape, 0, KS_ERROR_FOREIGN,
@@ -120,8 +108,9 @@ static bool check_version(ksi_reader *reader, const ksi_token *root)
 static void check_subtree(ksi_reader *reader, const ksi_token *object)
 {
     ks_document *document = reader->document;
-    const ksi_token *path = find_part(object, "path");
-    uint32_t entry = find_part(object, "type") ? read_path(reader, path, KSI_ROLE_LINK) : KSI_NONE;
+    const ksi_token *path = ksi_token_find(object, "path");
+    uint32_t entry =
+        ksi_token_find(object, "type") ? read_path(reader, path, KSI_ROLE_LINK) : KSI_NONE;
     uint32_t at = entry;
     while (at != KSI_NONE && at != document->root)
         at = ksi_document_entry(document, at)->outer;
@@ -198,8 +187,8 @@ static void take_object(void *context, const ksi_token *object)
     importer *self = context;
     if (!self->has_types && !self->skipped_objects) {
         const ksi_token *root = self->reader.tape.tokens.items;
-        const ksi_token *types = find_part(root, "types");
-        self->has_types = types && find_part(root, "keepsake");
+        const ksi_token *types = ksi_token_find(root, "types");
+        self->has_types = types && ksi_token_find(root, "keepsake");
         self->skipped_objects = !self->has_types;
         if (self->has_types && check_version(&self->reader, root))
             ksi_read_definitions(&self->reader, types);

@@ -54,6 +54,17 @@ bool ksi_token_is_keyword(const ksi_token *token, const char *keyword)
            ksi_text_alike(ksi_token_text(token), ksi_text_of(keyword));
 }
 
+const ksi_token *ksi_token_find(const ksi_token *map, const char *key)
+{
+    const ksi_token *at = map + 1;
+    for (uint32_t i = 0; map->kind == KSI_TOKEN_MAP && i < map->count / 2; i++) {
+        if (ksi_token_has_text(at) && ksi_text_alike(ksi_token_text(at), ksi_text_of(key)))
+            return ksi_token_after(at);
+        at = ksi_token_after(ksi_token_after(at));
+    }
+    return NULL;
+}
+
 bool ksi_token_is_null(const ksi_token *token)
 {
     return token->kind == KSI_TOKEN_NULL || ksi_token_is_keyword(token, "null");

@@ -35,6 +35,8 @@ bool ksi_read_fail(ksi_reader *reader, const ksi_token *token, const char *wante
 /* Whether it is this word, in any letter case and without quotes. */
 bool ksi_token_is_keyword(const ksi_token *token, const char *keyword);
 bool ksi_token_is_null(const ksi_token *token);
+/* The value of a key, in any letter case, even while the map is still open; or NULL. */
+const ksi_token *ksi_token_find(const ksi_token *map, const char *key);
 
 bool ksi_read_name(ksi_reader *reader, const ksi_token *token, ksi_text *name);
 /* The position of the token's text, in any letter case, among `words`, which end with NULL. */

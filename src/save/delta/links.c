@@ -23,35 +23,42 @@ static uint64_t hash_bytes(const ksi_source *source, const ks_allocator *allocat
     return hash;
 }
 
-/* It reads only the headers of the sections. */
-static uint64_t scan_identity(ksi_source source, const ks_allocator *allocator, ks_error *error)
+typedef struct link_facts {
+    uint64_t mark;
+    bool is_whole; /* an archive that loads by itself */
+} link_facts;
+
+/* It reads only the manifest, and the headers of the other sections. */
+static link_facts scan(ksi_source source, const ks_allocator *allocator, ks_error *error)
 {
     ksi_archive archive;
     ksi_archive_init(&archive, source, allocator, &(ks_limits){ .decoded_size = INT64_MAX });
     ksi_archive_scan(&archive, error);
-    const uint64_t identity = archive.totals.identity;
+    if (ksi_ok(error))
+        ksi_archive_read_manifest(&archive, error);
+    const link_facts facts = { archive.totals.identity, archive.manifest.scope != KSI_SCOPE_DELTA };
     ksi_archive_close(&archive);
-    return identity;
+    return facts;
 }
 
-static uint64_t mark_of(const ks_source *link, const ks_allocator *allocator, ks_error *error)
+static link_facts examine(const ks_source *link, const ks_allocator *allocator, ks_error *error)
 {
     ksi_file *file = link->path ? ksi_file_open(link->path, allocator, error) : NULL;
     if (!ksi_ok(error))
-        return 0;
+        return (link_facts){ 0 };
     const ksi_source source = file ? (ksi_source){ .file = file, .size = ksi_file_size(file) }
                                    : (ksi_source){ .data = link->data, .size = link->size };
-    const uint64_t mark = ksi_sniff_source(&source, allocator, error) == KSI_SYNTAX_ARCHIVE
-                              ? scan_identity(source, allocator, error)
-                              : hash_bytes(&source, allocator, error);
+    const link_facts facts = ksi_sniff_source(&source, allocator, error) == KSI_SYNTAX_ARCHIVE
+                                 ? scan(source, allocator, error)
+                                 : (link_facts){ .mark = hash_bytes(&source, allocator, error) };
     ksi_file_close(file);
-    return mark;
+    return facts;
 }
 
 void ksi_link_marks_add(ksi_link_marks *marks, const ks_source *link, const ks_allocator *allocator,
                         ks_error *error)
 {
-    const uint64_t mark = mark_of(link, allocator, error);
+    const uint64_t mark = examine(link, allocator, error).mark;
     if (ksi_ok(error) && !KSI_PUSH(allocator, marks, mark))
         ksi_fail_memory(error);
 }
@@ -62,15 +69,20 @@ void ksi_links_protect(const ks_baseline *baseline, const char *path, ks_error *
         return;
     /* A file that is missing or damaged is no link. One that cannot be read may be. */
     ks_error answer = { 0 };
-    const uint64_t mark =
-        mark_of(&(ks_source){ .path = path }, &baseline->world->allocator, &answer);
+    const link_facts facts =
+        examine(&(ks_source){ .path = path }, &baseline->world->allocator, &answer);
     if (answer.status == KS_ERROR_MEMORY || answer.status == KS_ERROR_IO)
         *error = answer;
     for (size_t i = 0; ksi_ok(&answer) && i < baseline->links.count; i++) {
-        if (baseline->links.items[i] == mark)
+        if (baseline->links.items[i] == facts.mark)
             ksi_fail(error, KS_ERROR_CHAIN,
                      "%.200s: it holds a save that this delta builds on: give the delta a file of "
                      "its own, or reset the baseline to save whole",
                      path);
     }
+    if (ksi_ok(&answer) && facts.is_whole)
+        ksi_fail(error, KS_ERROR_CHAIN,
+                 "%.200s: it holds a whole save, and this delta would not load without its base: "
+                 "remove the file, or reset the baseline to save whole",
+                 path);
 }

@@ -138,7 +138,8 @@ static void refuse_newer_game(ksi_run *run)
 {
     const ks_manager *manager = run->manager;
     uint32_t version = run->errand.game_version;
-    if (version > manager->world->game_version && !manager->options.load.evolution.accept_newer) {
+    if (version > manager->world->game_version && !manager->world->evolution.accept_newer &&
+        !manager->options.load.evolution.accept_newer) {
         ksi_run_fail_with(run, KS_ERROR_TOO_NEW,
                           "the save has version %u of the game, and this build has version %u: "
                           "update the game",

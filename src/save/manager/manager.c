@@ -7,6 +7,7 @@
 #include "save/manager/records.h"
 #include "save/manager/run.h"
 #include "save/slots/background.h"
+#include "save/slots/call.h"
 
 #include <keepsake/delta.h>
 
@@ -28,6 +29,8 @@ static const char *fault_of(const ks_slots *slots, const ks_manager_options *opt
                "`autosave_deltas` and `describe`";
     if (!(options->autosave_seconds >= 0 && options->tick_seconds >= 0))
         return "neither the autosave interval nor the tick budget may be negative";
+    if (options->autosave_seconds > 0 && !options->allow && !options->data)
+        return "an autosave interval needs `allow`, to refuse saves while no game is under way";
     if (options->autosave_deltas &&
         (!options->autosave_slot || options->autosave_slot[0] == KS_AUTOSAVE[0]))
         return "deltas need an `autosave_slot` of their own, as a rotation writes each slot anew";
@@ -61,7 +64,7 @@ static bool equip(ks_manager *manager)
     manager->runner =
         (ksi_runner){ .allocator = allocator,
                       .monitor = manager->monitor,
-                      .may_thread = !manager->options.no_threads && allocator->thread_safe &&
+                      .may_thread = !manager->options.slots_in_tick && allocator->thread_safe &&
                                     ksi_slots_are_thread_safe(manager->slots) };
     manager->autosave_start = ksi_manager_now(manager);
     if (manager->options.autosave_deltas && !(manager->baseline = ks_baseline_new(manager->world)))
@@ -108,12 +111,39 @@ void ks_manager_tick(ks_manager *manager)
     manager->is_ticking = false;
 }
 
+/* Why it cannot begin, or NULL. */
+static const char *obstacle_to(const ks_manager *manager, ks_activity activity)
+{
+    const ks_manager_options *options = &manager->options;
+    if (manager->is_closing)
+        return "the manager is being freed";
+    if (manager->run)
+        return ks_manager_activity(manager) == KS_ACTIVITY_SAVING ? "a save is under way"
+                                                                  : "a load is under way";
+    if (ks_world_is_busy(manager->world))
+        return "the world is busy";
+    if (options->allow && !options->allow(options->context, activity))
+        return "the game does not allow it just now";
+    return NULL;
+}
+
 /* An answer from another thread cuts it short. */
 static void doze(const ks_manager *manager)
 {
     ksi_monitor_lock(manager->monitor);
     ksi_monitor_wait(manager->monitor, 0.001);
     ksi_monitor_unlock(manager->monitor);
+}
+
+static void explain_waiting_autosave(const ks_manager *manager, ks_error *error)
+{
+    const char *obstacle = manager->holds_autosaves
+                               ? "there are none until a save or a load succeeds"
+                               : obstacle_to(manager, KS_ACTIVITY_SAVING);
+    if (obstacle)
+        ksi_fail(error, KS_ERROR_BUSY, "the autosave cannot begin: %s", obstacle);
+    else
+        ksi_fail_memory(error);
 }
 
 ks_status ks_manager_wait(ks_manager *manager)
@@ -133,10 +163,8 @@ ks_status ks_manager_wait(ks_manager *manager)
             doze(manager);
     }
     manager->is_hurried = false;
-    /* All that can still be in its way is a lack of memory. */
-    if (manager->wants_autosave && !manager->holds_autosaves &&
-        ks_manager_can(manager, KS_ACTIVITY_SAVING))
-        ksi_fail_memory(&error);
+    if (manager->wants_autosave)
+        explain_waiting_autosave(manager, &error);
     return ksi_world_keep_error(manager->world, &error);
 }
 
@@ -177,22 +205,6 @@ ks_activity ks_manager_activity(const ks_manager *manager)
     return manager->run ? manager->run->report.activity : KS_ACTIVITY_IDLE;
 }
 
-/* Why it cannot begin, or NULL. */
-static const char *obstacle_to(const ks_manager *manager, ks_activity activity)
-{
-    const ks_manager_options *options = &manager->options;
-    if (manager->is_closing)
-        return "the manager is being freed";
-    if (manager->run)
-        return ks_manager_activity(manager) == KS_ACTIVITY_SAVING ? "a save is under way"
-                                                                  : "a load is under way";
-    if (ks_world_is_busy(manager->world))
-        return "the world is busy";
-    if (options->allow && !options->allow(options->context, activity))
-        return "the game does not allow it just now";
-    return NULL;
-}
-
 bool ks_manager_can(const ks_manager *manager, ks_activity activity)
 {
     return activity != KS_ACTIVITY_IDLE && !obstacle_to(manager, activity);
@@ -214,6 +226,11 @@ static ks_status begin(ks_manager *manager, ks_activity activity, const char *sl
 
 ks_status ks_manager_save(ks_manager *manager, const char *slot, const ks_request *request)
 {
+    if (slot && request && request->part && request->flush != KS_FLUSH_NONE &&
+        ksi_slot_rotation_of(slot) != KS_SLOT_NAMED)
+        return ksi_world_fail(manager->world, KS_ERROR_ARGUMENT,
+                              "cannot save: a part alone would replace a whole autosave or quick "
+                              "save: name a slot");
     return begin(manager, KS_ACTIVITY_SAVING, slot, request);
 }
 

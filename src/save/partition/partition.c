@@ -174,7 +174,8 @@ ks_partition_state ks_partition_state_of(ks_world *world, const char *path)
     if (is_loaded(world, ksi_text_of(path)))
         return KS_PARTITION_LOADED;
     bool is_there = is_stored(world, ksi_text_of(path), NULL, &error);
-    ksi_world_keep_error(world, &error);
+    if (ksi_world_keep_error(world, &error) != KS_OK)
+        return KS_PARTITION_UNKNOWN;
     return is_there ? KS_PARTITION_STORED : KS_PARTITION_NONE;
 }
 

@@ -1,7 +1,6 @@
 #include "save/partition/shelf.h"
 
 #include "reflect/name.h"
-#include "store/store.h"
 
 enum {
     PAGE_COUNT = 256
@@ -10,7 +9,7 @@ enum {
 const char *ksi_shelf_key(const ksi_shelf *shelf, uint64_t generation, ksi_text path, ksi_out *key)
 {
     ksi_out_reset(key);
-    ksi_out_format(key, "%s%llu/", shelf->world->store_prefix, (unsigned long long)generation);
+    ksi_out_format(key, "%s%llu/", shelf->tenant.prefix, (unsigned long long)generation);
     ksi_out_bytes(key, path.data, path.size);
     return ksi_out_string(key);
 }
@@ -22,7 +21,7 @@ static ks_status clear(const ksi_shelf *shelf, const char *spared, ks_error *err
     ks_store_listing listing = { 0 };
     ks_status status = KS_OK;
     do {
-        ks_store_query query = { shelf->world->store_prefix, .after = ksi_out_string(&after),
+        ks_store_query query = { shelf->tenant.prefix, .after = ksi_out_string(&after),
                                  .limit = PAGE_COUNT };
         ks_store_change changes[PAGE_COUNT];
         ks_store_batch batch = { changes, .transient = true };
@@ -58,10 +57,13 @@ static void close_shelf(void *state)
 {
     ksi_shelf *shelf = state;
     ks_error ignored = { 0 }; /* the next world to use these keys removes them */
+    if (shelf->store == shelf->world->store && shelf->next_generation)
+        clear(shelf, NULL, &ignored);
+    if (shelf->store)
+        ksi_store_evict(shelf->store, &shelf->tenant);
     if (shelf->store != shelf->world->store)
         ks_store_close(shelf->store);
-    else if (shelf->store && shelf->next_generation)
-        clear(shelf, NULL, &ignored);
+    ksi_out_free(&shelf->prefix);
     ksi_monitor_free(shelf->monitor);
     ksi_arena_free(&shelf->owed_arena);
     ksi_release(&shelf->world->allocator, shelf);
@@ -83,8 +85,16 @@ ksi_shelf *ksi_shelf_open(ks_world *world, ks_error *error)
             ? world->store
             : ks_store_open_memory(&(ks_store_options){ .allocator = world->allocator }, error);
     shelf->monitor = ksi_monitor_new(&world->allocator);
-    if (!shelf->monitor)
+    shelf->prefix.allocator = &world->allocator;
+    ksi_out_format(&shelf->prefix, "partitions/%s/", world->store_name);
+    shelf->tenant.prefix = ksi_out_string(&shelf->prefix);
+    if (!shelf->monitor || shelf->prefix.failed)
         ksi_fail_memory(error);
+    if (ksi_ok(error) && !ksi_store_admit(shelf->store, &shelf->tenant))
+        ksi_fail(error, KS_ERROR_LOCKED,
+                 "another world keeps its partitions in this store as \"%.200s\": give each a "
+                 "store_name of its own",
+                 world->store_name);
     if (world->store && ksi_ok(error))
         clear(shelf, NULL, error);
     if (!ksi_ok(error)) {

@@ -7,13 +7,14 @@
 #define KSI_SAVE_PARTITION_SHELF_H
 
 #include "base/threads.h"
+#include "store/store.h"
 #include "world/world.h"
-
-#include <keepsake/store.h>
 
 typedef struct ksi_shelf {
     ks_world *world;
     ks_store *store;
+    ksi_out prefix;
+    ksi_tenant tenant;
     uint64_t generation;
     uint64_t next_generation;
     uint64_t change_count;

@@ -114,7 +114,7 @@ static ksi_partition fetch_next(ksi_shelf_view *view, ks_error *error)
 static void check_complete(const ksi_shelf_view *view, ks_error *error)
 {
     static const char remedy[] = "load a save to restore them, and keep cleaners and other worlds "
-                                 "away from its store_prefix";
+                                 "away from its keys";
     const bool is_whole = !view->is_listed && view->cursor.root.size == 0;
     if (view->found_count < view->expected_count)
         ksi_fail(error, KS_ERROR_NOT_FOUND, "the store has lost %zu of %zu unloaded partitions: %s",

@@ -126,9 +126,7 @@ static void apply(applier *a, const ksi_arrival *arrival)
     const ks_profiles *p = a->p;
     ksi_ledger *ledger = &a->profile->claim.ledger;
     const char *path = ksi_ledger_path(ledger, arrival->row).data;
-    ks_load_options options = { .allow_loss = p->options.allow_loss,
-                                .evolution = p->options.evolution,
-                                .limits = p->options.limits };
+    ks_load_options options = { .allow_loss = p->options.allow_loss, .limits = p->options.limits };
     ks_report report;
     ks_status status = ks_load_memory(p->world, arrival->archive, arrival->size, &options, &report);
     void *object = status == KS_OK ? ksi_profile_object(p, a->profile, arrival->row) : NULL;

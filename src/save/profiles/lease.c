@@ -1,5 +1,7 @@
 #include "save/profiles/lease.h"
 
+#include "document/encoding.h"
+
 #include <keepsake/encodings.h>
 
 enum {
@@ -56,8 +58,10 @@ ksi_lease ksi_lease_read(ksi_lease_codec *codec, const void *data, size_t size, 
         return (ksi_lease){ .server = "", .session = "" };
     const ks_encoding *encoding =
         is_messagepack_map(data, size) ? &ks_encoding_messagepack : codec->backend->encoding;
+    const uint64_t layout =
+        ksi_decode_version(document, encoding, (ksi_text){ data, size }, "layout");
     ks_document_decode(document, codec->item, "", encoding, data, size);
-    int64_t layout = get_number(codec, "layout");
+    get_number(codec, "layout");
     ksi_lease lease = { .server = get_text(codec, "server"),
                         .session = get_text(codec, "session"),
                         .token = get_number(codec, "token"),

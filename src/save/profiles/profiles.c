@@ -11,6 +11,7 @@
 #include <keepsake/encodings.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #define SHORTEST_INTERVAL 0.001
@@ -77,7 +78,7 @@ static ks_status check_options(ks_world *world, const ks_store *store,
 {
     const char *fault = fault_in(store, options);
     if (fault)
-        return ksi_world_fail(world, KS_ERROR_ARGUMENT, "ks_profiles_new: %s", fault);
+        return ksi_world_fail(world, KS_ERROR_ARGUMENT, "ks_profiles_open: %s", fault);
     ks_status status = KS_OK;
     for (size_t i = 0; i < options->scope_count && status == KS_OK; i++)
         status = check_scope(world, options->scopes, i);
@@ -151,7 +152,7 @@ static void free_profiles(ks_profiles *p)
     ksi_release(&allocator, p);
 }
 
-ks_profiles *ks_profiles_new(ks_world *world, ks_store *store, const ks_profiles_options *options)
+ks_profiles *ks_profiles_open(ks_world *world, ks_store *store, const ks_profiles_options *options)
 {
     if (!world || check_options(world, store, options) != KS_OK)
         return NULL;
@@ -254,7 +255,7 @@ ks_status ks_profiles_close(ks_profiles *profiles, double seconds)
     profiles->is_closing = true;
     for (ksi_link *link = profiles->players.next; link != &profiles->players; link = link->next)
         ks_player_leave(KSI_OWNER(link, ks_player, link));
-    drain(profiles, seconds);
+    drain(profiles, seconds < 0 ? INFINITY : seconds);
     abandon(profiles);
     status = ksi_world_keep_error(profiles->world, &profiles->closing_error);
     free_profiles(profiles);

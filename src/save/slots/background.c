@@ -42,7 +42,7 @@ static void attempt(ksi_slot_call *call, void *context)
     ksi_catalog catalog = { 0 };
     ksi_slot slot;
     if ((ksi_slot_is_stand_in(name) && !ksi_catalog_read(&catalog, call, call->slots)) ||
-        !ksi_slot_open_destination(&slot, call, &catalog, name))
+        !ksi_slot_open_destination(&slot, call, &catalog, name, UINT32_MAX))
         return;
     bool is_whole;
     const ksi_generation *base =

@@ -151,7 +151,7 @@ static bool open_unused(ksi_slot *slot, ksi_slot_call *call, ks_slot_kind kind)
 }
 
 bool ksi_slot_open_destination(ksi_slot *slot, ksi_slot_call *call, const ksi_catalog *catalog,
-                               const char *name)
+                               const char *name, uint32_t game_version)
 {
     ks_slot_kind kind = ksi_slot_rotation_of(name);
     if (kind == KS_SLOT_NAMED)
@@ -160,7 +160,8 @@ bool ksi_slot_open_destination(ksi_slot *slot, ksi_slot_call *call, const ksi_ca
     const ksi_catalog_item *oldest = NULL;
     size_t count = 0;
     for (size_t i = 0; i < catalog->count; i++) {
-        if (catalog->items[i].generation.kind == kind) {
+        const ksi_generation *held = &catalog->items[i].generation;
+        if (held->kind == kind && held->game_version <= game_version) {
             oldest = &catalog->items[i];
             count++;
         }

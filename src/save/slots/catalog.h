@@ -32,9 +32,10 @@ uint64_t ksi_catalog_next_order(const ksi_catalog *catalog, int64_t now);
  * subject. It must exist. */
 bool ksi_slot_open_existing(ksi_slot *slot, ksi_slot_call *call, const char *name);
 
-/* The same for the slot that a flush to `name` goes to, which need not exist. */
+/* The same for the slot that a flush to `name` goes to, which need not exist. A rotation passes
+ * over the saves of a later `game_version`, which this build could not even load. */
 bool ksi_slot_open_destination(ksi_slot *slot, ksi_slot_call *call, const ksi_catalog *catalog,
-                               const char *name);
+                               const char *name, uint32_t game_version);
 
 /* The same for a name that must not be taken. */
 bool ksi_slot_open_new(ksi_slot *slot, ksi_slot_call *call, const char *name);

@@ -80,6 +80,8 @@ bool ksi_edit_of_bytes(ksi_slot_edit *edit, ksi_slot_call *call, const char *slo
                        const char *entry, const void *data, size_t size)
 {
     *edit = (ksi_slot_edit){ .slot = slot, .entry = ksi_entry_name(call, entry) };
+    if (size == 0 && !entry)
+        ksi_fail(call->error, KS_ERROR_ARGUMENT, "the save is empty: did making it fail?");
     if (check_size(size, "entry", call->error)) {
         edit->link = ksi_link_inspect(call, data, size);
         edit->part = ksi_part_of(data, size);
@@ -96,6 +98,15 @@ bool ksi_edits_replace(ksi_slot_edits edits)
             return true;
     }
     return false;
+}
+
+uint32_t ksi_edits_game_version(ksi_slot_edits edits)
+{
+    for (size_t i = edits.count; i-- > 0;) {
+        if (edits.items[i]->link.is_archive)
+            return edits.items[i]->link.game_version;
+    }
+    return UINT32_MAX;
 }
 
 /* Whether the entry that the slot holds under this name has a part in the result. */

@@ -51,5 +51,7 @@ bool ksi_edits_apply(ksi_slot_edits edits, ksi_slot_call *call, const ksi_genera
                      ksi_generation *result);
 
 bool ksi_edits_replace(ksi_slot_edits edits);
+/* That of the last save among them, or UINT32_MAX. */
+uint32_t ksi_edits_game_version(ksi_slot_edits edits);
 
 #endif

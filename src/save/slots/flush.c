@@ -20,6 +20,15 @@ static bool is_data(const flush *self)
     return false;
 }
 
+static bool changes_entries(const flush *self)
+{
+    for (size_t i = 0; i < self->edits.count; i++) {
+        if (self->edits.items[i]->entry || self->edits.items[i]->replaces)
+            return true;
+    }
+    return false;
+}
+
 /* A named slot needs the others only for its place in the list. Data can do without that, and so
  * can a save that some other slot's unreadable file would otherwise stop. */
 static bool read_others(const flush *self, ksi_slot_call *call, ksi_catalog *catalog)
@@ -47,10 +56,20 @@ static bool check_kind(const flush *self, const ksi_slot *slot)
     return ksi_ok(slot->call->error);
 }
 
+/* It would be the newest save, with nothing to load. */
+static void refuse_empty(const flush *self, const ksi_slot *slot)
+{
+    if (ksi_slot_exists(slot) && !ksi_slot_is_stand_in(self->name))
+        ksi_fail(slot->call->error, KS_ERROR_ARGUMENT,
+                 "this would leave it with no entry: use ks_slot_delete for that");
+    else
+        ksi_fail(slot->call->error, KS_ERROR_NOT_FOUND, "there is no entry to make a slot of");
+}
+
 static void stamp(const flush *self, ksi_generation *next, const ksi_slot *slot,
                   const ksi_catalog *catalog)
 {
-    if (next->kind != KS_SLOT_DATA)
+    if (next->kind != KS_SLOT_DATA && changes_entries(self))
         next->kind = ksi_slot_rotation_of(self->name);
     next->updated = ksi_slots_now(slot->slots);
     next->order = ksi_catalog_next_order(catalog, next->updated);
@@ -69,12 +88,14 @@ static void attempt_flush(ksi_slot_call *call, void *context)
     bool is_whole;
     self->outcome = (ks_slot_outcome){ 0 };
     if (!read_others(self, call, &catalog) ||
-        !ksi_slot_open_destination(&slot, call, &catalog, self->name) || !check_kind(self, &slot) ||
+        !ksi_slot_open_destination(&slot, call, &catalog, self->name,
+                                   ksi_edits_game_version(self->edits)) ||
+        !check_kind(self, &slot) ||
         !ksi_edits_apply(self->edits, call,
                          ksi_edits_base(self->edits, &slot, &self->outcome, &is_whole), &next))
         return;
-    if (next.entry_count == 0 && (!ksi_slot_exists(&slot) || ksi_slot_is_stand_in(self->name))) {
-        ksi_fail(call->error, KS_ERROR_NOT_FOUND, "there is no entry to make a slot of");
+    if (next.entry_count == 0) {
+        refuse_empty(self, &slot);
         return;
     }
     stamp(self, &next, &slot, &catalog);
@@ -146,12 +167,12 @@ ks_status ks_slot_write(ks_slots *slots, const char *slot, const void *data, siz
     return ksi_slot_call_end(&call);
 }
 
-ks_status ks_slot_erase(ks_slots *slots, const char *slot, const ks_slot_save_options *options,
-                        ks_error *error)
+ks_status ks_slot_erase_entry(ks_slots *slots, const char *slot,
+                              const ks_slot_save_options *options, ks_error *error)
 {
     ksi_slot_call call;
     options = options ? options : &default_options;
-    slot = begin(&call, slots, slot, options, error, "ks_slot_erase");
+    slot = begin(&call, slots, slot, options, error, "ks_slot_erase_entry");
     const char *entry = slot ? ksi_entry_name(&call, options->entry) : NULL;
     if (entry)
         change(&call, slot, &(ksi_slot_edit){ .slot = slot, .entry = entry, .erases = true },
@@ -165,7 +186,11 @@ ks_status ks_slot_flush(ks_slots *slots, const char *slot, const ks_slot_save_op
     ksi_slot_call call;
     options = options ? options : &default_options;
     slot = begin(&call, slots, slot, options, error, "ks_slot_flush");
+    /* The options may well be those that staged it. */
+    ks_slot_save_options writing = *options;
+    if (writing.flush == KS_FLUSH_NONE)
+        writing.flush = KS_FLUSH_SLOT;
     if (slot)
-        change(&call, slot, NULL, options);
+        change(&call, slot, NULL, &writing);
     return ksi_slot_call_end(&call);
 }

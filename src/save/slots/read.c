@@ -28,7 +28,9 @@ static bool open_slot(reading *self)
     } else if (!ksi_catalog_read(&self->catalog, call, call->slots)) {
         return false;
     } else if (self->number == 0 && ksi_staging_holds(call->slots, self->name)) {
-        ksi_slot_open_destination(&self->slot, call, &self->catalog, self->name);
+        const ksi_slot_edits staged = ksi_staging_gather(call, self->name, NULL, NULL, NULL);
+        ksi_slot_open_destination(&self->slot, call, &self->catalog, self->name,
+                                  ksi_edits_game_version(staged));
     } else {
         self->newest = ksi_catalog_newest(&self->catalog, call, self->name);
         if (!self->newest)

@@ -18,7 +18,6 @@ static ks_slots_options resolve(ks_slots_options options)
         options.backup_count == KS_NO_BACKUPS ? 0 : or_default(options.backup_count, 2);
     options.delta_count = or_default(options.delta_count, 32);
     options.delta_percent = or_default(options.delta_percent, 100);
-    options.error = NULL;
     return options;
 }
 
@@ -35,10 +34,10 @@ static bool validate(const ks_store *store, const ks_slots_options *options, ks_
     return ksi_ok(error);
 }
 
-ks_slots *ks_slots_new(ks_store *store, const ks_slots_options *options)
+ks_slots *ks_slots_new(ks_store *store, const ks_slots_options *options, ks_error *error)
 {
     ks_error spare;
-    ks_error *error = options && options->error ? options->error : &spare;
+    error = error ? error : &spare;
     ksi_error_clear(error);
     ks_slots_options resolved = resolve(options ? *options : (ks_slots_options){ 0 });
     if (!validate(store, &resolved, error))

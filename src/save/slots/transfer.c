@@ -45,7 +45,8 @@ static void attempt_install(ksi_slot_call *call, void *context)
     ksi_slot slot;
     if (!ksi_catalog_read(&catalog, call, call->slots) ||
         !(rotation == KS_SLOT_NAMED ? ksi_slot_open_new(&slot, call, self->name)
-                                    : ksi_slot_open_destination(&slot, call, &catalog, self->name)))
+                                    : ksi_slot_open_destination(&slot, call, &catalog, self->name,
+                                                                generation.game_version)))
         return;
     int64_t now = ksi_slots_now(call->slots);
     uint64_t next_order = ksi_catalog_next_order(&catalog, now);
@@ -67,7 +68,9 @@ static void attempt_install(ksi_slot_call *call, void *context)
 static void install(ksi_slot_call *call, parcel *self, const char *name)
 {
     self->name = name;
-    if (ksi_slot_call_about(call, name) && ksi_slot_check_writable(call, name))
+    if (self->generation.kind == KS_SLOT_DATA && ksi_slot_rotation_of(name) != KS_SLOT_NAMED)
+        ksi_fail(call->error, KS_ERROR_ARGUMENT, "an autosave or a quick save cannot be `data`");
+    else if (ksi_slot_call_about(call, name) && ksi_slot_check_writable(call, name))
         ksi_slot_call_try(call, attempt_install, self);
 }
 
