@@ -222,6 +222,11 @@ static void apply(ksi_reading *r, const ksi_extents *extents, const uint32_t *re
         ksi_hooks_run(world, restored, count, KSI_TRAIT_AFTER_LOAD, r->filter, 0);
 }
 
+static bool prepare_watcher(const ksi_load_watcher *watcher)
+{
+    return !watcher->reserve || watcher->reserve(watcher->context);
+}
+
 void ksi_reading_commit(ksi_reading *r)
 {
     ksi_extents extents = { r->world, .filter = r->filter };
@@ -230,7 +235,7 @@ void ksi_reading_commit(ksi_reading *r)
     const uint32_t *restored = list_restored(r);
     size_t count = r->archive->entries.count;
     size_t ordered_count = restored ? count_ordered(r, restored) : count;
-    if (!restored || !collect_extents(r, &extents) ||
+    if (!restored || !collect_extents(r, &extents) || !prepare_watcher(&r->world->load_watcher) ||
         (ordered_count < count && !ksi_tree_reserve_moves(r->world)))
         ksi_fail_memory(r->error);
     const ksi_load_outcome outcome = outcome_of(r);

@@ -106,6 +106,7 @@ typedef struct ksi_capture {
 /* Told which nodes a load has restored, before their after_load hooks. KSI_NONE is no node. */
 typedef struct ksi_load_watcher {
     void *context;
+    bool (*reserve)(void *context); /* before the commit; false when out of memory */
     void (*restored)(void *context, const uint32_t *nodes, size_t count);
 } ksi_load_watcher;
 

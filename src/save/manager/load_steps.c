@@ -41,28 +41,37 @@ static bool await_applies(ksi_run *run)
     return ksi_run_go(run, await_keep);
 }
 
+static ksi_run *restoring_run(const ks_manager *manager)
+{
+    return manager->run && manager->run->stage == KS_STAGE_RESTORING ? manager->run : NULL;
+}
+
+bool ksi_run_reserve_restored(void *context)
+{
+    const ks_manager *manager = context;
+    ksi_run *run = restoring_run(manager);
+    size_t count = manager->world->nodes.count;
+    if (!run || count <= run->restored_count)
+        return true;
+    uint32_t *restored = ksi_allocate_zeroed(manager->allocator, count, sizeof *restored);
+    if (!restored)
+        return false;
+    if (run->restored)
+        memcpy(restored, run->restored, run->restored_count * sizeof *restored);
+    ksi_release(manager->allocator, run->restored);
+    run->restored = restored;
+    run->restored_count = count;
+    return true;
+}
+
 void ksi_run_note_restored(void *context, const uint32_t *nodes, size_t count)
 {
     const ks_manager *manager = context;
-    const ks_world *world = manager->world;
-    ksi_run *run = manager->run;
-    if (!run || run->stage != KS_STAGE_RESTORING)
-        return;
-    uint32_t *restored =
-        ksi_allocate_zeroed(manager->allocator, world->nodes.count, sizeof *restored);
-    if (!restored) {
-        run->has_lost_track = true;
-        return;
-    }
-    if (run->restored)
-        memcpy(restored, run->restored, run->restored_count * sizeof *restored);
-    for (size_t i = 0; i < count; i++) {
+    ksi_run *run = restoring_run(manager);
+    for (size_t i = 0; run && i < count; i++) {
         if (nodes[i] != KSI_NONE)
-            restored[nodes[i]] = ksi_node_stamp_of(world, nodes[i]);
+            run->restored[nodes[i]] = ksi_node_stamp_of(manager->world, nodes[i]);
     }
-    ksi_release(manager->allocator, run->restored);
-    run->restored = restored;
-    run->restored_count = world->nodes.count;
 }
 
 static bool await_restore(ksi_run *run)
@@ -105,6 +114,10 @@ static bool begin_restore(ksi_run *run)
     options.baseline = ksi_autosave_baseline_for(manager, run);
     if (run->request.part && !ksi_run_must_stop(run))
         place_part(run, &options);
+    /* After the commit, a lack of them would leave the game half loaded. */
+    if (!ksi_run_must_stop(run) &&
+        !ksi_tickets_reserve(&manager->tickets, run->roster.parties.count))
+        ksi_run_fail_memory(run);
     if (ksi_run_must_stop(run))
         return ksi_run_go(run, NULL);
     const ks_slot_content *content = &run->errand.content;

@@ -88,7 +88,8 @@ ks_manager *ks_manager_new(ks_world *world, ks_slots *slots, const ks_manager_op
         *manager = (ks_manager){
             .world = world, .slots = slots, .allocator = &world->allocator, .options = given
         };
-        world->load_watcher = (ksi_load_watcher){ manager, ksi_run_note_restored };
+        world->load_watcher =
+            (ksi_load_watcher){ manager, ksi_run_reserve_restored, ksi_run_note_restored };
         if (equip(manager))
             return manager;
     }

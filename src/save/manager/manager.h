@@ -93,7 +93,6 @@ struct ksi_run {
     ksi_errand errand;
     uint32_t *restored; /* by node: the stamp of each that the load restored, or 0 */
     size_t restored_count;
-    bool has_lost_track; /* there was no memory for that */
 };
 
 typedef struct ksi_subscription {

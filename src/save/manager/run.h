@@ -18,6 +18,7 @@ bool ksi_run_begin_save(ksi_run *run);
 bool ksi_run_begin_load(ksi_run *run);
 
 /* A ksi_load_watcher, whose context is the manager. */
+bool ksi_run_reserve_restored(void *context);
 void ksi_run_note_restored(void *context, const uint32_t *nodes, size_t count);
 
 /* What a step returns to go on to `step`, or with NULL to the end. */

@@ -18,6 +18,14 @@ static ksi_answer *find(const ksi_tickets *tickets, uint64_t ticket)
                    compare_tickets);
 }
 
+bool ksi_tickets_reserve(ksi_tickets *tickets, size_t count)
+{
+    ksi_monitor_lock(tickets->monitor);
+    bool reserved = KSI_RESERVE(tickets->allocator, &tickets->open, tickets->open.count + count);
+    ksi_monitor_unlock(tickets->monitor);
+    return reserved;
+}
+
 uint64_t ksi_tickets_issue(ksi_tickets *tickets)
 {
     const ksi_answer awaited = { ++tickets->last, KS_REPLY_WAIT, "" };

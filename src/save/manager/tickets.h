@@ -20,6 +20,8 @@ typedef struct ksi_tickets {
     KSI_ARRAY(ksi_answer) open; /* by ticket */
 } ksi_tickets;
 
+/* Makes room to issue `count` more. False when out of memory. */
+bool ksi_tickets_reserve(ksi_tickets *tickets, size_t count);
 /* 0 when out of memory. */
 uint64_t ksi_tickets_issue(ksi_tickets *tickets);
 /* Takes back the one that was issued last. */

@@ -105,8 +105,6 @@ static void note_part(ksi_run *run, const ks_turn *turn, const ksi_party *party,
         ksi_run_warn(run, party->given.name, loss);
         ksi_error_clear(loss);
     }
-    if (run->has_lost_track && party->node && !party->given.model)
-        ksi_fail_memory(loss);
     run->report.missing_count +=
         ksi_ok(loss) && !turn->has_record && (party->node || party->given.model);
 }
