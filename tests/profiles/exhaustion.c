@@ -101,3 +101,15 @@ Test(exhaustion, a_beginning_that_fails_leaks_nothing)
         cr_assert(ks_world_error(a.world)->status == KS_ERROR_MEMORY && counts.live_count == 0);
     }
 }
+
+Test(exhaustion, the_time_that_is_left_takes_no_memory)
+{
+    static allocation_counts counts;
+    ks_profiles_options options = game_rules();
+    options.allocator = counting_allocator(&counts);
+    start(&b, options);
+    Buff *buff = ks_spawn(b.world, KS_TYPE_OF(Buff), NULL, "Buff");
+    buff->lifespan.end = 1;
+    counts.failing_call = counts.call_count + 1;
+    cr_assert_eq(ks_lifespan_left(b.profiles, buff), 0);
+}

@@ -272,3 +272,22 @@ Test(joining, bad_options_are_refused)
     options.allocator.thread_safe = false;
     cr_assert(strstr(refusal_of(options), "its allocator must be thread_safe"));
 }
+
+Test(joining, a_component_that_cannot_be_made_costs_other_players_nothing)
+{
+    ks_player *ada = enter(&a, "1", "ada", NULL);
+    assert_ok(ks_record_destroy(a.profiles, ks_player_find(ada, KS_TYPE_OF(Stats))));
+    add(&a, KS_TYPE_OF(Item), character_of(ada), "Stats");
+    leave(&a, ada);
+
+    ks_player *eve = enter(&a, "1", "eve", NULL);
+    account_of(eve)->vault = 7;
+    assert_ok(ks_record_mark(a.profiles, account_of(eve), KS_CAPTURE_QUEUED));
+    outcome left = { 0 };
+    game_join(a.profiles, "1", "ada", &left);
+    run(&a);
+    cr_assert(left.count == 1 && left.error.status == KS_ERROR_DUPLICATE);
+    cr_assert_eq(ks_profiles_player_count(a.profiles), 1);
+    leave(&a, eve);
+    cr_assert_eq(stored_number("profiles/account/1/record", "vault"), 7);
+}

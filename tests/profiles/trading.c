@@ -226,3 +226,17 @@ Test(trading, a_moved_effect_keeps_the_time_that_it_has_left)
     assert_ok(ks_record_move(a.profiles, buff, character_of(bob), NULL));
     cr_assert_float_eq(ks_lifespan_left(a.profiles, buff), 60, 0.01);
 }
+
+Test(trading, a_player_who_could_not_be_captured_leaves_with_the_batch_of_another)
+{
+    pay(ada, bob, 5);
+    character_of(ada)->score_count = 5;
+    assert_ok(ks_record_mark(a.profiles, character_of(ada), KS_CAPTURE_QUEUED));
+    ks_player_leave(ada);
+    run(&a);
+    cr_assert(a.event_counts[KS_PROFILE_SAVE_FAILED] == 1 && ada_left.count == 0);
+    character_of(ada)->score_count = 4;
+    commit(bob);
+    cr_assert(ada_left.count == 1 && ada_left.error.status == KS_OK);
+    cr_assert(stored_gold("ada") == -5 && stored_gold("bob") == 5);
+}

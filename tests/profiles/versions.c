@@ -1,6 +1,8 @@
 /* Records that another build of the game wrote. */
 #include "profiles/fixture.h"
 
+#include "support/counting_allocator.h"
+
 #define WALLET "profiles/character/ada/record.Wallet"
 #define GEM "profiles/character/ada/record.Bag.Gem"
 
@@ -172,6 +174,20 @@ Test(versions, nothing_takes_the_place_of_a_record_of_an_unknown_type)
     leave(&a, ada);
     assert_text(stored_keys("profiles/character/ada/record.Bag."), "Gem Gem.Shard Item1");
     cr_assert_eq(stored_number(GEM, "serial"), 77);
+}
+
+Test(versions, a_move_that_lacks_memory_is_not_taken_for_a_clash_with_such_a_record)
+{
+    static allocation_counts counts;
+    edit_record(GEM, make_unknown);
+    ks_profiles_options options = game_rules();
+    options.allocator = counting_allocator(&counts);
+    start(&a, options);
+    ks_player *ada = enter(&a, "1", "ada", NULL);
+    Item *namesake = add(&a, KS_TYPE_OF(Item), character_of(ada), "Gem");
+    counts.failing_call = counts.call_count + 1;
+    cr_assert_eq(ks_record_move(a.profiles, namesake, ks_find(a.world, "character:ada.Bag"), NULL),
+                 KS_ERROR_MEMORY);
 }
 
 static void give_present(server *s, const ks_profile_event *event)

@@ -57,8 +57,7 @@ static void tell_created(ks_player *player, ksi_profile *profile)
         tell(player, KS_PROFILE_CREATED, ksi_profile_object(player->profiles, profile, 0));
 }
 
-/* Marks the objects that have no record: new components, and what hooks and migrations made. */
-static bool mark_newcomers(ks_profiles *p, ksi_profile *profile)
+static bool mark_unrecorded(ks_profiles *p, ksi_profile *profile)
 {
     ks_world *world = p->world;
     const ksi_ledger *ledger = &profile->claim.ledger;
@@ -76,16 +75,24 @@ static bool mark_newcomers(ks_profiles *p, ksi_profile *profile)
     return true;
 }
 
+bool ksi_profile_mark_newcomers(ks_profiles *p, ksi_profile *profile)
+{
+    bool is_marked = mark_unrecorded(p, profile);
+    profile->has_newcomers = !is_marked && ks_world_error(p->world)->status == KS_ERROR_MEMORY;
+    if (!is_marked && !profile->has_newcomers)
+        ksi_profile_lose(profile, ks_world_error(p->world));
+    return !profile->has_newcomers;
+}
+
 static void open_profile(ks_player *player, ksi_profile *profile)
 {
     ks_profiles *p = player->profiles;
-    if (!mark_newcomers(p, profile))
-        ksi_profile_lose(profile, ks_world_error(p->world));
+    ksi_profile_mark_newcomers(p, profile);
     /* Visiting an object is a few times as quick as capturing it. */
     p->budget -= (int64_t)profile->claim.ledger.rows.count / 4;
     ksi_arena_free(&profile->claim.arena);
     profile->is_fresh = false;
-    if (profile->claim.ledger.queued_count > 0)
+    if (ksi_profile_awaits_capture(profile))
         ksi_profile_note_change(p, profile);
 }
 
@@ -100,13 +107,19 @@ static void for_each_fresh(ks_player *player, void (*step)(ks_player *player, ks
 void ksi_join_complete(ks_player *player)
 {
     ks_profiles *p = player->profiles;
+    /* A profile that is lost before it is live takes no other player's changes along. */
+    for (size_t i = 0; i < player->seat_count && !player->is_dismissed; i++) {
+        if (player->seats[i].profile->state == KSI_PROFILE_APPLYING)
+            add_components(player, player->seats[i].profile);
+    }
+    if (player->is_dismissed)
+        return;
     for (size_t i = 0; i < player->seat_count; i++) {
         ksi_profile *profile = player->seats[i].profile;
         profile->is_fresh = profile->state == KSI_PROFILE_APPLYING;
         profile->state = KSI_PROFILE_LIVE;
     }
     player->was_loaded = true;
-    for_each_fresh(player, add_components);
     for_each_fresh(player, tell_post_loaded);
     for_each_fresh(player, tell_created);
     if (ksi_ok(&player->error))

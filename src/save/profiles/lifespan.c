@@ -1,6 +1,7 @@
 /* Timed effects. One that pauses ends on a clock that stands still while nobody holds its profile,
  * so neither kind has to be saved again just because time has passed. */
 #include "save/profiles/state.h"
+#include "world/objects.h"
 
 #include <math.h>
 
@@ -71,19 +72,21 @@ ks_status ks_lifespan_start(ks_profiles *profiles, void *effect, double seconds,
     return ksi_profile_check(profiles, at.profile);
 }
 
+/* It has no way to fail, so it takes no memory. */
 double ks_lifespan_left(ks_profiles *profiles, const void *effect)
 {
-    ksi_whereabouts at;
+    uint32_t node = 0;
     ks_lifespan lifespan = { 0 };
     const char *field =
-        ksi_profiles_locate(profiles, effect, "ks_lifespan_left", &at) == KS_OK
-            ? ksi_lifespan_in(ksi_node_shape(profiles->world, at.node), ksi_unconst(effect))
+        ksi_world_require_node(profiles->world, effect, false, "ks_lifespan_left", &node) == KS_OK
+            ? ksi_lifespan_in(ksi_node_shape(profiles->world, node), ksi_unconst(effect))
             : NULL;
     if (field)
         memcpy(&lifespan, field, sizeof lifespan);
     if (lifespan.end == 0)
         return INFINITY;
-    double end = ((double)lifespan.end + (double)time_away(at.profile, &lifespan)) / 1000;
+    const ksi_profile *profile = ksi_profile_around(profiles, node);
+    double end = ((double)lifespan.end + (double)time_away(profile, &lifespan)) / 1000;
     double left = end - store_seconds(profiles);
     return left > 0 ? left : 0;
 }

@@ -141,6 +141,10 @@ static void tell_failure(const ks_profiles *p, ksi_profile *profile, uint32_t ro
 
 bool ksi_profile_capture(ks_profiles *p, ksi_profile *profile, bool heeds_budget)
 {
+    if (profile->has_newcomers && !profile->lost && !ksi_profile_mark_newcomers(p, profile)) {
+        tell_failure(p, profile, 0);
+        return false;
+    }
     ksi_ledger *ledger = &profile->claim.ledger;
     bool succeeded = true;
     for (uint32_t row = 0; ledger->queued_count && row < ledger->rows.count && !profile->lost;

@@ -88,16 +88,17 @@ static void spell_arrival(move *m, ksi_out *path)
     ksi_name_append(path, ksi_text_of(m->name), 0);
 }
 
-static bool meets_record_aside(move *m)
+/* Sets `is_taken` if a record that this program cannot load is in the way. False without memory. */
+static bool look_for_record_aside(move *m, bool *is_taken)
 {
-    if (!m->to.profile)
-        return false;
     const ksi_ledger *ledger = &m->to.profile->claim.ledger;
     ksi_out path = { .allocator = m->p->allocator };
     spell_arrival(m, &path);
     uint32_t row = ksi_index_find(&ledger->paths, ksi_out_as_text(&path));
+    bool is_spelled = !path.failed;
     ksi_out_free(&path);
-    return row != KSI_NONE && ledger->rows.items[row].aside;
+    *is_taken = row != KSI_NONE && ledger->rows.items[row].aside;
+    return is_spelled;
 }
 
 /* Servers make up names each on their own, so a traded item often meets its namesake. */
@@ -113,7 +114,10 @@ static ks_status choose_name(move *m, const void *object, const void *outer, con
     }
     ks_object_name(world, object, m->name, sizeof m->name);
     const void *namesake = ks_find_in(world, outer, m->name);
-    if (namesake ? namesake == object : !meets_record_aside(m))
+    bool is_taken = namesake && namesake != object;
+    if (!namesake && m->to.profile && !look_for_record_aside(m, &is_taken))
+        return ksi_profiles_fail_memory(m->p);
+    if (!is_taken)
         return KS_OK;
     ksi_name made;
     ks_status status =

@@ -76,7 +76,7 @@ static ksi_party gather(ks_player *first)
 static bool has_queued(const ksi_party *party)
 {
     const ksi_profile *profile = party->profiles;
-    while (profile && profile->claim.ledger.queued_count == 0)
+    while (profile && !ksi_profile_awaits_capture(profile))
         profile = profile->next_in_party;
     return profile != NULL;
 }
@@ -98,14 +98,16 @@ static bool gather_and_capture(ks_player *first, ksi_party *party)
     return true;
 }
 
-/* Those who are leaving keep their place in the queue. */
+/* Those who are leaving keep their place in the queue, or get one if they were to try later. */
 static void disband(ks_profiles *p, const ksi_party *party)
 {
     for (ks_player *player = party->players; player; player = player->next_in_party) {
         p->budget--;
         player->next_tied = player;
         ksi_link_remove(&player->write_link);
-        if (player->state != KSI_PLAYER_LEAVING)
+        if (player->state == KSI_PLAYER_LEAVING)
+            ksi_player_hurry(player);
+        else
             ksi_link_remove(&player->hurry_link);
     }
     for (ksi_profile *profile = party->profiles; profile; profile = profile->next_in_party) {

@@ -16,6 +16,7 @@
 #define SHORTEST_INTERVAL 0.001
 #define LONGEST_INTERVAL 1e9
 #define CLOSING_NAP 0.001
+#define CLOSING_WRITE_SECONDS 0.1
 
 static bool is_scope_name(const char *name)
 {
@@ -252,6 +253,9 @@ ks_status ks_profiles_close(ks_profiles *profiles, double seconds)
         return status;
     profiles->now = ksi_profiles_clock(profiles);
     profiles->is_closing = true;
+    /* A batch that cannot be captured at first must get more tries before the time is up. */
+    if (profiles->options.write_seconds > CLOSING_WRITE_SECONDS)
+        profiles->options.write_seconds = CLOSING_WRITE_SECONDS;
     for (ksi_link *link = profiles->players.next; link != &profiles->players; link = link->next)
         ks_player_leave(KSI_OWNER(link, ks_player, link));
     drain(profiles, seconds);

@@ -31,10 +31,11 @@ typedef struct ksi_profile {
     ks_player *last_holder; /* who waits for it to close */
     ks_status lost;
     bool has_root;
-    bool is_fresh; /* it has just become live */
-    bool changed;  /* since its last batch was cut */
-    bool writing;  /* that batch has not come back */
-    bool renewing; /* `lease_job` has not */
+    bool has_newcomers; /* that its join lacked the memory to mark */
+    bool is_fresh;      /* it has just become live */
+    bool changed;       /* since its last batch was cut */
+    bool writing;       /* that batch has not come back */
+    bool renewing;      /* `lease_job` has not */
 
     uint32_t *ranks; /* by row: the group in which it is applied */
     uint32_t rank;
@@ -153,6 +154,11 @@ static inline ksi_profile *ksi_profile_of(ksi_claim *claim)
     return KSI_OWNER(claim, ksi_profile, claim);
 }
 
+static inline bool ksi_profile_awaits_capture(const ksi_profile *profile)
+{
+    return profile->claim.ledger.queued_count > 0 || profile->has_newcomers;
+}
+
 static inline ks_player *ksi_holder_of(ksi_link *link)
 {
     return KSI_OWNER(link, ksi_seat, link)->player;
@@ -231,6 +237,9 @@ void ksi_joins_apply(ks_profiles *p);
 /* The next to apply, which stays so until `next_arrival` is raised; NULL after the last. */
 const ksi_arrival *ksi_profile_next_arrival(const ks_profiles *p, ksi_profile *profile);
 void ksi_join_complete(ks_player *player);
+/* Marks the objects that have no record: new components, and what hooks and migrations made. False
+ * without memory, and the next capture tries again. Any other failure loses the profile. */
+bool ksi_profile_mark_newcomers(ks_profiles *p, ksi_profile *profile);
 /* Its root, or the first object directly inside that, that is a `type`. Accepts NULL. */
 void *ksi_profile_part(const ks_profiles *p, ksi_profile *profile, const ks_type *type);
 
