@@ -9,12 +9,16 @@
 #include <keepsake/sqlite.h>
 #endif
 
+enum {
+    MOST_TICK_COUNT = 10000
+};
+
 ks_store *store;
 int64_t store_clock = 1000000000000;
 ks_allocator world_allocator;
 server a, b;
 
-static int64_t read_store_clock(void *context)
+int64_t read_store_clock(void *context)
 {
     (void)context;
     return store_clock;
@@ -106,6 +110,7 @@ void crash(server *s)
     if (!s->world)
         return;
     s->wire.fault = WIRE_DOWN;
+    s->wire.strikes = NULL;
     stop(s, 0);
     ks_world_free(s->world);
     wire_close(&s->wire);
@@ -114,7 +119,8 @@ void crash(server *s)
 
 void run(server *s)
 {
-    for (int idle_count = 0; idle_count < 2; idle_count++) {
+    for (int idle_count = 0, tick_count = 0; idle_count < 2; idle_count++) {
+        cr_assert_lt(++tick_count, MOST_TICK_COUNT, "the work never ends");
         size_t loaded_count = s->event_counts[KS_PROFILE_RECORD_LOADED];
         cr_assert_eq(ks_profiles_tick(s->profiles), KS_OK);
         bool is_busy = s->event_counts[KS_PROFILE_RECORD_LOADED] != loaded_count;

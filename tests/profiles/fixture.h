@@ -31,6 +31,8 @@ extern server a, b;                  /* `a` is started */
 
 void fixture_begin(void);
 void fixture_end(void);
+/* For the options of a store. */
+int64_t read_store_clock(void *context);
 
 void start(server *s, ks_profiles_options options);
 /* Ends it as a power cut would. */

@@ -7,15 +7,20 @@ static ks_status fail_down(ks_error *error)
     return ksi_fail(error, KS_ERROR_UNAVAILABLE, "the wire is cut");
 }
 
+static bool suffers(const wire *w, wire_fault fault)
+{
+    return w->fault == fault && (!w->strikes || w->strikes());
+}
+
 static ks_status get(void *context, const char *key, bool value, ks_store_visit *visit,
                      void *visitor, ks_error *error)
 {
     wire *w = context;
     const ks_store_driver *far = &w->far_end->driver;
     w->call_count++;
-    if (w->fault == WIRE_LAGS && strncmp(key, KSI_RECEIPT_PREFIX, strlen(KSI_RECEIPT_PREFIX)) == 0)
+    if (ksi_key_begins(key, KSI_RECEIPT_PREFIX) && suffers(w, WIRE_LAGS))
         return KS_OK;
-    return w->fault == WIRE_DOWN ? fail_down(error)
+    return suffers(w, WIRE_DOWN) ? fail_down(error)
                                  : far->get(far->context, key, value, visit, visitor, error);
 }
 
@@ -25,16 +30,16 @@ static ks_status list(void *context, const ks_store_query *query, ks_store_visit
     wire *w = context;
     const ks_store_driver *far = &w->far_end->driver;
     w->call_count++;
-    if (w->fault == WIRE_DOWN || w->fault == WIRE_LOSES_LISTINGS)
+    if (suffers(w, WIRE_DOWN) || suffers(w, WIRE_LOSES_LISTINGS))
         return fail_down(error);
-    return w->fault == WIRE_LAGS ? KS_OK : far->list(far->context, query, visit, visitor, error);
+    return suffers(w, WIRE_LAGS) ? KS_OK : far->list(far->context, query, visit, visitor, error);
 }
 
 static ks_status tell_time(void *context, int64_t *now, ks_error *error)
 {
     wire *w = context;
     w->call_count++;
-    return w->fault == WIRE_DOWN ? fail_down(error) : ks_store_time(w->far_end, now, error);
+    return suffers(w, WIRE_DOWN) ? fail_down(error) : ks_store_time(w->far_end, now, error);
 }
 
 static ks_status pass_on(wire *w, const ks_store_batch *batch, ks_store_outcome *outcome,
@@ -45,6 +50,8 @@ static ks_status pass_on(wire *w, const ks_store_batch *batch, ks_store_outcome 
     w->write_count += status == KS_OK;
     for (size_t i = 0; status == KS_OK && i < batch->count; i++)
         w->record_count += strstr(batch->changes[i].key, "/record") != NULL;
+    if (status == KS_OK && w->on_write)
+        w->on_write();
     return status;
 }
 
@@ -70,19 +77,13 @@ static ks_status write_batch(void *context, const ks_store_batch *batch, ks_stor
         if (batch->changes[i].size > w->largest_value)
             return ksi_fail(error, KS_ERROR_LIMIT, "%s is too large", batch->changes[i].key);
     }
-    switch (w->fault) {
-    case WIRE_DOWN:
-    case WIRE_LOSES_WRITES:
-        return fail_down(error);
-    case WIRE_DELAYS_WRITES:
+    if (suffers(w, WIRE_DELAYS_WRITES))
         delay(w, *batch);
-        return fail_down(error);
-    case WIRE_LOSES_ANSWERS:
+    else if (suffers(w, WIRE_LOSES_ANSWERS))
         pass_on(w, batch, outcome, &(ks_error){ 0 });
-        return fail_down(error);
-    default:
+    else if (!suffers(w, WIRE_DOWN) && !suffers(w, WIRE_LOSES_WRITES))
         return pass_on(w, batch, outcome, error);
-    }
+    return fail_down(error);
 }
 
 void wire_open(wire *w, ks_store *far_end)
@@ -92,7 +93,8 @@ void wire_open(wire *w, ks_store *far_end)
     ks_store_driver driver = {
         .context = w, .get = get, .list = list, .write = write_batch, .time = tell_time
     };
-    w->store = ks_store_open(&driver, NULL, NULL);
+    ks_store_options options = { .allocator = far_end->options.allocator };
+    w->store = ks_store_open(&driver, &options, NULL);
 }
 
 void wire_close(wire *w)

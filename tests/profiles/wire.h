@@ -21,6 +21,10 @@ typedef struct wire {
     ks_store *far_end;
     wire_fault fault;
     size_t largest_value; /* that it takes; 0 for any */
+    /* Either may be NULL. The first is asked at each call that the fault would spoil, and spares it
+     * by returning false. The second follows each write that is applied. */
+    bool (*strikes)(void);
+    void (*on_write)(void);
 
     size_t call_count;
     size_t write_count;  /* that were applied */
@@ -31,6 +35,7 @@ typedef struct wire {
     KSI_ARRAY(ks_store_batch) delayed;
 } wire;
 
+/* The server's end has the allocator of the far one. */
 void wire_open(wire *w, ks_store *far_end);
 void wire_close(wire *w);
 

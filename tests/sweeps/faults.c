@@ -11,6 +11,7 @@ static struct {
     size_t number;
     bool lasts;
     bool is_fatal;
+    bool is_paused;
     size_t call_count;
 } armed;
 
@@ -37,9 +38,14 @@ size_t fault_disarm(void)
     return armed.call_count;
 }
 
+void fault_pause(bool is_paused)
+{
+    armed.is_paused = is_paused;
+}
+
 bool fault_strikes(fault_kind kind)
 {
-    if (kind == FAULT_NONE || kind != armed.kind)
+    if (kind == FAULT_NONE || kind != armed.kind || armed.is_paused)
         return false;
     if (++armed.call_count == armed.number && armed.is_fatal)
         raise(SIGKILL);

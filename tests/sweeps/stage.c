@@ -15,13 +15,6 @@ stage_settings settings;
 
 static size_t descriptor_count;
 
-/* One trial frees a few megabytes. A larger quarantine only makes each fork and page slower. */
-const char *sanitizer_options(void) __asm__("__asan_default_options");
-const char *sanitizer_options(void)
-{
-    return "quarantine_size_mb=16:malloc_context_size=10";
-}
-
 void stage_enter(void)
 {
     scratch_enter();
@@ -42,6 +35,7 @@ static int remove_inner(const char *path, const struct stat *facts, int kind, st
 
 void stage_clear(void)
 {
+    ks_manager_free(stage.manager);
     ks_world_free(stage.world);
     ks_document_free(stage.document);
     stage_close_store();

@@ -9,6 +9,7 @@
 #include "town.h"
 
 #include <keepsake/delta.h>
+#include <keepsake/manager.h>
 #include <keepsake/slots.h>
 #include <keepsake/task.h>
 
@@ -30,9 +31,11 @@ typedef struct stage_state {
     ks_document *document;
     ks_store *store;
     ks_slots *slots;
+    ks_manager *manager;
     fake_blobs blobs;
     ks_buffer output;
-    ks_report report; /* of the call that is swept; one that has none sets its error */
+    ks_report report;     /* of the call that is swept; one that has none sets its error */
+    bool has_failed_late; /* that call says that it made its change, though it failed */
 } stage_state;
 
 /* How the test wants its stage. */
@@ -40,6 +43,7 @@ typedef struct stage_settings {
     bool has_shapes;
     ks_tracking tracking;
     store_kind store;
+    uint64_t (*digest_game)(void); /* NULL means that of the world */
 } stage_settings;
 
 extern stage_state stage;

@@ -3,6 +3,7 @@
 #define TESTS_SWEEPS_SWEEP_H
 
 #include "samples.h"
+#include "trials.h"
 
 typedef struct scene {
     void (*prepare)(void);     /* sets an empty stage */
@@ -15,7 +16,7 @@ typedef struct scene {
  * if there were fewer than `least_count` faults to try. */
 void sweep(scene played, fault_kind kind, size_t least_count);
 
-/* Prints how many faults the current test has tried, and fails it if they are too few. */
-void sweep_report(const char *what, size_t count, size_t least_count);
+/* trial_expect, with the stage's error. */
+void sweep_expect(bool condition, const char *complaint);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "faults.h"
 #include "must.h"
+#include "wrap.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -14,12 +15,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* Declares real_NAME, and begins faulty_NAME, under the names that the linker's --wrap uses. */
-#define WRAP(result, name, ...)                                                                    \
-    result real_##name(__VA_ARGS__) __asm__("__real_" #name);                                      \
-    result faulty_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                    \
-    result faulty_##name(__VA_ARGS__)
 
 static void (*watcher)(const disk_event *event);
 
