@@ -314,9 +314,15 @@ static ks_status autosave_in_time(void)
     return ksi_fail_memory(&stage.report.error);
 }
 
+static bool allow_all(void *context, ks_activity activity)
+{
+    (void)context, (void)activity;
+    return true;
+}
+
 static void autosave_and_play_on(void)
 {
-    begin_game((ks_manager_options){ .autosave_seconds = AUTOSAVE_SECONDS });
+    begin_game((ks_manager_options){ .autosave_seconds = AUTOSAVE_SECONDS, .allow = allow_all });
     MUST(autosave_in_time() == KS_OK);
     play_on();
 }

@@ -193,7 +193,7 @@ static void start_server(void)
     options.write_seconds = WRITE_SECONDS;
     options.join_seconds = JOIN_SECONDS;
     options.lease_seconds = LEASE_SECONDS;
-    options.allocator = world_allocator = fault_allocator(FAULT_ALLOCATION);
+    options.allocator = world_options.allocator = fault_allocator(FAULT_ALLOCATION);
     game = (struct game){ 0 };
     start(&a, options);
     /* The session decides the back-offs, and which batches clear old receipts away. */
