@@ -291,7 +291,7 @@ static ks_status load_newcomer(void)
                             ks_manager_last_report(stage.manager)->changed_game;
     if (stage.has_failed_late) {
         ks_manager_autosave(stage.manager);
-        sweep_expect(ks_manager_wait(stage.manager) == KS_OK && heard.begin_count == 1,
+        sweep_expect(ks_manager_wait(stage.manager) == KS_ERROR_BUSY && heard.begin_count == 1,
                      "a game that is half loaded is autosaved");
     }
     return status;
