@@ -15,7 +15,8 @@ enum {
      * destroyed, and a load spawns it only to undo that. */
     KS_OBJECT_PLACED = 1 << 0,
     /* It is never saved, nor is anything inside it. A load leaves it alone while its outer lives,
-     * unless the save holds it: it is then restored, and loses this flag. */
+     * unless the save holds it: it is then restored, with a note, and loses this flag. A host that
+     * enumerates must drop the flag too. The root of a save of a subtree keeps it. */
     KS_OBJECT_TRANSIENT = 1 << 1
 };
 

@@ -90,14 +90,17 @@ static void reclaim(ksi_reading *r, const claim *c, uint32_t node)
 {
     if (!KSI_PUSH(&r->world->allocator, &r->reclaimed, node))
         ksi_fail_memory(r->error);
+    const bool is_listed = ksi_node_at(r->world, node)->flags & KSI_NODE_LISTED;
     ksi_reading_note(r, KS_NOTE_CONVERTED, c->entry, NULL,
-                     "the save holds it, so it is no longer transient");
+                     is_listed ? "the save holds it, so the host must stop listing it as transient"
+                               : "the save holds it, so it is no longer transient");
 }
 
 static uint32_t take(ksi_reading *r, const claim *c, uint32_t node, bool renewed)
 {
     ksi_node *self = ksi_node_at(r->world, node);
-    if (KSI_UNLIKELY(self->flags & KSI_NODE_TRANSIENT) && c->entry != r->archive->root)
+    if (KSI_UNLIKELY(self->flags & KSI_NODE_TRANSIENT) &&
+        (c->entry != r->archive->root || r->request.is_partition))
         reclaim(r, c, node);
     r->world->marks[node] = c->entry + 1;
     r->nodes[c->entry] = node;

@@ -70,6 +70,10 @@ struct ks_document {
 
     KSI_ARRAY(struct ksi_stored_partition) partitions; /* see partitions.h */
     bool partitions_listed;
+    /* If set, tells of partitions inside it that rest somewhere else. Fails through the document.
+     */
+    bool (*is_stored_apart)(void *context, ks_document *document, ksi_text path);
+    void *apart_context;
     uintptr_t origin; /* the address of the document that this is an opened partition of, or 0 */
 
     KSI_ARRAY(ks_type *) definitions;

@@ -95,6 +95,15 @@ ksi_datum *ksi_document_embody(ks_document *document, uint32_t entry, ksi_role r
     return tree;
 }
 
+static bool is_in_stored_partition(ks_document *document, uint32_t entry)
+{
+    ksi_out text = { .allocator = &document->allocator };
+    const bool is_inside =
+        ksi_places_is_intrusion(document, ksi_text_of(""), ksi_places_path(document, entry, &text));
+    ksi_out_free(&text);
+    return is_inside;
+}
+
 ks_item ks_document_add(ks_document *document, const char *type, ks_item outer, const char *name)
 {
     const ks_type *definition =
@@ -106,6 +115,9 @@ ks_item ks_document_add(ks_document *document, const char *type, ks_item outer, 
         return entry;
     if (ksi_entry_has_data(entry_at(document, entry)))
         fail_at(document, entry, KS_ERROR_DUPLICATE, "an object already has this path");
+    else if (is_in_stored_partition(document, entry))
+        fail_at(document, entry, KS_ERROR_ARGUMENT,
+                "an object cannot be added to a stored partition");
     else
         ksi_document_embody(document, entry, KSI_ROLE_SPAWNED, definition);
     return ksi_document_ok(document) ? entry : KS_NO_ITEM;
@@ -312,7 +324,8 @@ void ks_document_move(ks_document *document, ks_item item, ks_item outer, const 
     ksi_text to =
         from.size ? destination(document, item, outer, ksi_text_of(name), &texts[1]) : from;
     bool has_places = !ksi_text_equal(from, to) && ksi_places_check_move(document, from, to);
-    if (has_places && ksi_places_is_intrusion(document, item, from, to))
+    if (has_places && ksi_places_is_intrusion(document, from, to) &&
+        ksi_document_holds_objects(document, item))
         fail_at(document, item, KS_ERROR_ARGUMENT, "an object cannot move into a stored partition");
     if (ksi_document_move(document, item, outer, ksi_text_of(name)) != KSI_NONE && has_places)
         ksi_places_move(document, from, to);

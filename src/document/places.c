@@ -1,6 +1,5 @@
 #include "document/places.h"
 
-#include "document/objects.h"
 #include "document/partitions.h"
 #include "reflect/name.h"
 
@@ -54,7 +53,8 @@ ksi_text ksi_places_path(ks_document *document, uint32_t entry, ksi_out *out)
     /* A delta's lists are changes to its base's, which say nothing of its own objects. */
     if (manifest->scope == KSI_SCOPE_DELTA || !ksi_partitions_list(document) ||
         ksi_document_entry(document, entry)->role == KSI_ROLE_OUTSIDE ||
-        manifest->destroyed.count + manifest->loaded.count + document->partitions.count == 0)
+        (manifest->destroyed.count + manifest->loaded.count + document->partitions.count == 0 &&
+         !document->is_stored_apart))
         return ksi_text_of("");
     ksi_document_append_path(document, entry, out);
     ksi_text path = ksi_text_of(ksi_out_string(out));
@@ -93,16 +93,20 @@ bool ksi_places_check_move(ks_document *document, ksi_text from, ksi_text to)
     return ksi_document_ok(document);
 }
 
-bool ksi_places_is_intrusion(ks_document *document, uint32_t entry, ksi_text from, ksi_text to)
+static bool is_stored(ks_document *document, ksi_text path)
 {
-    if (!ksi_partitions_list(document) || document->partitions.count == 0)
-        return false;
-    ksi_text outer = to;
-    while (outer.size > 0 && !ksi_path_is_within(from, outer) &&
-           !ksi_paths_hold(document->manifest.loaded, outer)) {
-        if (ksi_partitions_find(document, outer))
-            return ksi_document_holds_objects(document, entry);
-        outer = ksi_path_outer(outer);
+    return ksi_partitions_find(document, path) ||
+           (document->is_stored_apart &&
+            document->is_stored_apart(document->apart_context, document, path));
+}
+
+bool ksi_places_is_intrusion(ks_document *document, ksi_text from, ksi_text to)
+{
+    for (ksi_text outer = to; outer.size > 0 && !ksi_path_is_within(from, outer) &&
+                              !ksi_paths_hold(document->manifest.loaded, outer);
+         outer = ksi_path_outer(outer)) {
+        if (is_stored(document, outer))
+            return true;
     }
     return false;
 }

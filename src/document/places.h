@@ -16,8 +16,9 @@ ksi_text ksi_places_path(ks_document *document, uint32_t entry, ksi_out *out);
 
 /* Whether a move would bring no stored partition to the path of another. */
 bool ksi_places_check_move(ks_document *document, ksi_text from, ksi_text to);
-/* Whether a move would bring objects into a stored partition, which would not know of them. */
-bool ksi_places_is_intrusion(ks_document *document, uint32_t entry, ksi_text from, ksi_text to);
+/* Whether `to` lies in a stored partition, which would not know of an object that came there from
+ * `from`. That is empty for a new one. */
+bool ksi_places_is_intrusion(ks_document *document, ksi_text from, ksi_text to);
 /* The object at `from` has moved. Stored partitions hear of that through a new forward. */
 void ksi_places_move(ks_document *document, ksi_text from, ksi_text to);
 void ksi_places_remove(ks_document *document, ksi_text path);

@@ -127,17 +127,17 @@ static bool leaves_root(ks_document *document, uint32_t entry, ksi_text from, ks
     ksi_document_append_path(document, document->root, text);
     const ksi_text root = ksi_out_as_text(text);
     return ksi_document_allocated(document, !text->failed) && entry != document->root &&
-           ksi_path_is_within(from, root) && !ksi_path_is_within(to, root) &&
-           ksi_document_holds_objects(document, entry);
+           ksi_path_is_within(from, root) && !ksi_path_is_within(to, root);
 }
 
 /* The other side is not at hand, and may have been played on since. */
 static bool crosses_partitions(const ksi_evolver *evolver, ks_document *document, uint32_t entry,
                                ksi_text from, ksi_text to)
 {
-    if (evolver->is_partition && document->root != KSI_NONE)
-        return leaves_root(document, entry, from, to);
-    return ksi_places_is_intrusion(document, entry, from, to);
+    const bool leaves = evolver->is_partition && document->root != KSI_NONE &&
+                        leaves_root(document, entry, from, to);
+    return (leaves || ksi_places_is_intrusion(document, from, to)) &&
+           ksi_document_holds_objects(document, entry);
 }
 
 static void apply(const ksi_evolver *evolver, ks_document *document, const ks_redirect *redirect)

@@ -137,7 +137,7 @@ void ksi_mongo_release(const ksi_mongo_call *call, void *memory)
     const ks_allocator *allocator = &call->store->allocator;
     if (!allocator->allocate)
         free(memory);
-    else if (memory)
+    else if (memory && allocator->release)
         allocator->release(allocator->context, memory);
 }
 

@@ -163,9 +163,7 @@ void ksi_saving_begin(ksi_saving *s, ksi_operation *operation, const ks_save_opt
                                              : options->root_only ? KSI_SCOPE_OBJECT
                                                                   : KSI_SCOPE_SUBTREE,
                                     .all_fields = options->filter == KS_FILTER_ALL,
-                                    .game_version = world->accepted_game_version
-                                                        ? world->accepted_game_version
-                                                        : world->game_version };
+                                    .game_version = ksi_world_saved_version(world) };
     *s = (ksi_saving){ .operation = operation,
                        .request = { world, options, manifest, NULL, &operation->notes,
                                     operation->report },

@@ -6,6 +6,8 @@
 #include "document/places.h"
 #include "document/spot.h"
 #include "document/write.h"
+#include "reflect/name.h"
+#include "save/partition/shelf.h"
 #include "world/journal.h"
 
 /* A present name beats an old one, and an object type any other struct. */
@@ -81,17 +83,37 @@ static void place_root(ks_document *document, ksi_text path)
     ksi_out_free(&text);
 }
 
-/* It would overwrite whatever the player has done there since. */
+/* A stored partition is not at hand for the load of the one around it. */
+static bool is_stored_inside(void *loading, ks_document *document, ksi_text path)
+{
+    const ksi_loading *l = loading;
+    const ksi_shelf *shelf = l->operation->world->shelf.state;
+    return path.size > l->partition.size && ksi_path_is_within(path, l->partition) &&
+           ksi_shelf_get(shelf, shelf->generation, path, NULL, &document->error);
+}
+
+/* What a save with a root speaks for. One object may be split, as the record of a profile is. */
+static uint32_t domain_of(const ks_document *document)
+{
+    uint32_t entry = document->root;
+    while (document->manifest.scope == KSI_SCOPE_OBJECT &&
+           ksi_document_entry(document, entry)->outer != KSI_NONE)
+        entry = ksi_document_entry(document, entry)->outer;
+    return entry;
+}
+
+/* They would overwrite whatever the player has done there since. */
 static void refuse_strays(ks_document *document)
 {
+    const uint32_t domain = domain_of(document);
     for (ks_item item = KS_NO_ITEM;
          (item = ks_document_next(document, item, NULL)) != KS_NO_ITEM;) {
         uint32_t at = item;
-        while (at != KSI_NONE && at != document->root)
+        while (at != KSI_NONE && at != domain)
             at = ksi_document_entry(document, at)->outer;
         if (at == KSI_NONE) {
             ksi_fail(&document->error, KS_ERROR_MIGRATION,
-                     "a migration has put it outside the partition that is being loaded");
+                     "a migration has put it outside the part of the world that is being loaded");
             ksi_spot_blame(document, item, ksi_text_of(""));
         }
     }
@@ -109,13 +131,15 @@ static void rewrite(ksi_loading *l, const ksi_evolver *evolver)
     ks_document *document = ksi_document_open_source(l->source, &opening);
     if (!document)
         return;
+    document->is_stored_apart = l->partition.data ? is_stored_inside : NULL;
+    document->apart_context = l;
     world->phase = KSI_PHASE_FROZEN;
     ksi_evolution_apply(evolver, document);
     world->phase = KSI_PHASE_IDLE;
-    if (l->partition.data && document->root != KSI_NONE && ksi_document_ok(document)) {
+    if (document->root != KSI_NONE && operation->report->migration_count > 0)
         refuse_strays(document);
+    if (l->partition.data && document->root != KSI_NONE && ksi_document_ok(document))
         place_root(document, l->partition);
-    }
 
     /* The load itself reports each reference that a migration left without a target. */
     ksi_notes repeated = ksi_notes_make(&world->allocator, 0);

@@ -186,6 +186,12 @@ static inline ksi_text ksi_world_base(const ks_world *world, uint32_t base)
     return world->names.keys.items[base].text;
 }
 
+/* The game's version that its saves have. */
+static inline uint32_t ksi_world_saved_version(const ks_world *world)
+{
+    return world->accepted_game_version ? world->accepted_game_version : world->game_version;
+}
+
 static inline void ksi_attachment_drop(ksi_attachment *attachment)
 {
     if (attachment->state)

@@ -110,6 +110,10 @@ Test(files, nor_a_whole_save_of_another_chain)
     at("Hero")->value = 9;
     MUST(ks_save_file(world, "other.ks", NULL, NULL));
     MUST_FAIL(ks_save_file(world, "other.ks", &options, NULL), KS_ERROR_CHAIN, "a whole save");
+    ks_document *document = ks_document_open_file("other.ks", NULL);
+    MUST(ks_document_write_file(document, "other.txt", &ks_encoding_text, NULL));
+    ks_document_free(document);
+    MUST_FAIL(ks_save_file(world, "other.txt", &options, NULL), KS_ERROR_CHAIN, "a whole save");
     MUST(ks_load_file(world, "other.ks", NULL, NULL));
     cr_assert_eq(at("Hero")->value, 9);
 }

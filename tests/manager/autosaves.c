@@ -97,6 +97,17 @@ Test(autosaves, a_wait_tells_of_one_that_could_not_begin)
     cr_assert_eq(saved_gold(KS_AUTOSAVE), 10);
 }
 
+Test(autosaves, a_request_lapses_only_with_the_game_that_it_was_for)
+{
+    save("s");
+    ks_manager_autosave(manager);
+    ks_manager_load(manager, "s", NULL);
+    cr_assert(ks_manager_wait(manager) == KS_OK && slot_count() == 1);
+    ks_manager_autosave(manager);
+    ks_manager_load(manager, "absent", NULL);
+    cr_assert(ks_manager_wait(manager) == KS_ERROR_NOT_FOUND && slot_count() == 2);
+}
+
 Test(autosaves, a_part_cannot_take_the_place_of_a_whole_game)
 {
     save(KS_QUICK_SAVE);

@@ -117,3 +117,12 @@ Test(placed, an_object_that_the_save_holds_stops_being_transient)
     restart();
     cr_assert_eq(at("Guard")->value, 500);
 }
+
+Test(placed, the_root_of_a_stored_partition_stops_being_transient)
+{
+    spawn(enter("A"), "Loot");
+    leave("A");
+    MUST(ks_object_set_flags(world, build_cell("A"), KS_OBJECT_PLACED | KS_OBJECT_TRANSIENT));
+    MUST(ks_partition_load(world, "A", NULL, NULL));
+    cr_assert_eq(ks_object_flags(world, at("A")), KS_OBJECT_PLACED);
+}

@@ -161,6 +161,41 @@ Test(versions, a_migration_takes_no_object_into_or_out_of_a_stored_cell)
     load_from(&save);
     build_cell("A");
     MUST_FAIL(ks_partition_load(world, "A", NULL, NULL), KS_ERROR_MIGRATION,
-              "B.Cart: a migration has put it outside the partition");
+              "B.Cart: a migration has put it outside the part of the world");
     cr_assert_eq(ks_partition_state_of(world, "A"), KS_PARTITION_STORED);
+}
+
+Test(versions, a_redirect_takes_no_object_into_a_stored_cell_inside_its_own)
+{
+    enter("R");
+    at("R.Cart")->value = 44;
+    enter("R.A");
+    leave("R.A");
+    leave("R");
+    const ks_redirect redirect = { "R.Cart", "R.A.Wagon", 1 };
+    save_and_patch((ks_evolution){ .redirects = &redirect, .redirect_count = 1 });
+    load_from(&save);
+    enter("R");
+    cr_assert_eq(at("R.Cart")->value, 44);
+}
+
+/* The context is the name of an outer. */
+static void add_chest(void *context, ks_document *document)
+{
+    ks_document_add(document, "Thing", ks_document_add(document, NULL, KS_NO_ITEM, context),
+                    "Chest");
+}
+
+Test(versions, a_migration_adds_no_object_where_its_save_has_no_say)
+{
+    const ks_migration migration = { NULL, 1, add_chest };
+    ks_buffer part = { 0 };
+    const ks_save_options subtree = { .root = spawn(NULL, "Hero") };
+    MUST(ks_save_memory(world, &part, &subtree, NULL));
+    save_and_patch((ks_evolution){ &migration, .migration_count = 1, .context = (char[]){ "B" } });
+    MUST_FAIL(ks_load_memory(world, save.data, save.size, NULL, NULL), KS_ERROR_MIGRATION,
+              "an object cannot be added to a stored partition");
+    MUST_FAIL(ks_load_memory(world, part.data, part.size, NULL, NULL), KS_ERROR_MIGRATION,
+              "B.Chest: a migration has put it outside");
+    ks_buffer_free(&part);
 }

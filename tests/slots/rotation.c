@@ -159,6 +159,7 @@ TEST_IN_MEMORY(rotation, details_that_come_later_leave_an_autosave_in_it)
         put(KS_AUTOSAVE, "1");
         MUST(ks_slot_flush(slots, seen.slot, &titled, &failure));
     }
+    MUST(ks_slot_flush(slots, "autosave-1", &titled, &failure));
     MUST_READ(names(), "autosave-3|autosave-2|autosave-1");
     MUST_READ(info_of(KS_AUTOSAVE)->details.title, "Dusk");
 }

@@ -25,7 +25,7 @@ static uint64_t hash_bytes(const ksi_source *source, const ks_allocator *allocat
 
 typedef struct link_facts {
     uint64_t mark;
-    bool is_whole; /* an archive that loads by itself */
+    bool is_whole; /* it loads by itself, or may */
 } link_facts;
 
 /* It reads only the manifest, and the headers of the other sections. */
@@ -48,9 +48,11 @@ static link_facts examine(const ks_source *link, const ks_allocator *allocator, 
         return (link_facts){ 0 };
     const ksi_source source = file ? (ksi_source){ .file = file, .size = ksi_file_size(file) }
                                    : (ksi_source){ .data = link->data, .size = link->size };
-    const link_facts facts = ksi_sniff_source(&source, allocator, error) == KSI_SYNTAX_ARCHIVE
-                                 ? scan(source, allocator, error)
-                                 : (link_facts){ .mark = hash_bytes(&source, allocator, error) };
+    const ksi_syntax syntax = ksi_sniff_source(&source, allocator, error);
+    const link_facts facts =
+        syntax == KSI_SYNTAX_ARCHIVE
+            ? scan(source, allocator, error)
+            : (link_facts){ hash_bytes(&source, allocator, error), syntax != KSI_SYNTAX_UNKNOWN };
     ksi_file_close(file);
     return facts;
 }
@@ -80,7 +82,7 @@ void ksi_links_protect(const ks_baseline *baseline, const char *path, ks_error *
                      "its own, or reset the baseline to save whole",
                      path);
     }
-    if (ksi_ok(&answer) && facts.is_whole)
+    if (ksi_ok(&answer) ? facts.is_whole : answer.status == KS_ERROR_TOO_NEW)
         ksi_fail(error, KS_ERROR_CHAIN,
                  "%.200s: it holds a whole save, and this delta would not load without its base: "
                  "remove the file, or reset the baseline to save whole",

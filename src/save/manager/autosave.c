@@ -33,6 +33,14 @@ void ksi_autosave_tick(ks_manager *manager)
     manager->wants_autosave = false;
 }
 
+void ksi_autosave_defer(ks_manager *manager, ksi_run *run)
+{
+    if (run->report.activity == KS_ACTIVITY_LOADING && !run->request.part) {
+        run->defers_autosave = manager->wants_autosave;
+        manager->wants_autosave = false;
+    }
+}
+
 /* Whether the slot of its autosaves holds data that another try, or a later version, may load. */
 static bool has_left_data_unread(const ks_manager *manager, const ksi_run *run)
 {
@@ -51,6 +59,7 @@ void ksi_autosave_note(ks_manager *manager, const ksi_run *run)
         manager->autosave_start = ksi_manager_now(manager);
     if (is_in_step)
         manager->holds_autosaves = false;
+    manager->wants_autosave |= run->defers_autosave && !succeeded;
     /* They would push good saves out of the rotation with a game that is half loaded, or with
      * defaults. */
     if (!succeeded && (report->changed_game || has_left_data_unread(manager, run))) {

@@ -6,6 +6,8 @@
 
 /* Begins one if it is due, and can. */
 void ksi_autosave_tick(ks_manager *manager);
+/* When the game begins `run`. */
+void ksi_autosave_defer(ks_manager *manager, ksi_run *run);
 
 /* Of each run as it ends. */
 void ksi_autosave_note(ks_manager *manager, const ksi_run *run);

@@ -222,7 +222,10 @@ static ks_status begin(ks_manager *manager, ks_activity activity, const char *sl
     if (obstacle)
         return ksi_world_fail(manager->world, KS_ERROR_BUSY, "cannot %s: %s", verb, obstacle);
     manager->run = ksi_run_new(manager, activity, slot, request);
-    return manager->run ? KS_OK : ksi_world_fail(manager->world, KS_ERROR_MEMORY, "out of memory");
+    if (!manager->run)
+        return ksi_world_fail(manager->world, KS_ERROR_MEMORY, "out of memory");
+    ksi_autosave_defer(manager, manager->run);
+    return KS_OK;
 }
 
 ks_status ks_manager_save(ks_manager *manager, const char *slot, const ks_request *request)

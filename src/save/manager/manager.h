@@ -70,8 +70,9 @@ typedef bool ksi_step(ksi_run *run);
 struct ksi_run {
     ks_manager *manager;
     ksi_arena arena;
-    const char *slot;   /* as it was asked for */
-    ks_request request; /* with its entry, and what the options imply */
+    const char *slot;     /* as it was asked for */
+    ks_request request;   /* with its entry, and what the options imply */
+    bool defers_autosave; /* a load: one had been asked for, of the game that it is to replace */
     ks_manager_report report;
     KSI_ARRAY(ks_failure) failures;
 

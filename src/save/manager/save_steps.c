@@ -34,7 +34,8 @@ static void find_tip(void *data)
 {
     ksi_run *run = data;
     const ks_slot_save_options options = slot_options(run);
-    run->errand.tip = ksi_slot_tip(run->manager->slots, run->slot, &options, &(ks_error){ 0 });
+    run->errand.tip = ksi_slot_tip(run->manager->slots, run->slot, &options,
+                                   run->manager->world->game_version, &(ks_error){ 0 });
 }
 
 static bool await_write(ksi_run *run)

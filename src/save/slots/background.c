@@ -42,7 +42,7 @@ static void attempt(ksi_slot_call *call, void *context)
     ksi_catalog catalog = { 0 };
     ksi_slot slot;
     if ((ksi_slot_is_stand_in(name) && !ksi_catalog_read(&catalog, call, call->slots)) ||
-        !ksi_slot_open_destination(&slot, call, &catalog, name, UINT32_MAX))
+        !ksi_slot_open_destination(&slot, call, &catalog, name, self->delta.link.game_version))
         return;
     bool is_whole;
     const ksi_generation *base =
@@ -58,10 +58,13 @@ static void attempt(ksi_slot_call *call, void *context)
 }
 
 uint64_t ksi_slot_tip(ks_slots *slots, const char *slot, const ks_slot_save_options *options,
-                      ks_error *error)
+                      uint32_t game_version, ks_error *error)
 {
     ksi_slot_call call;
-    trial self = { .delta = { .slot = slot, .link = { .is_archive = true, .is_delta = true } } };
+    trial self = {
+        .delta = { .slot = slot,
+                   .link = { .is_archive = true, .is_delta = true, .game_version = game_version } }
+    };
     if (ksi_slot_call_begin(&call, slots, error, slot, "ks_slot_prepare") &&
         ksi_slot_call_about(&call, slot) && ksi_slot_check_writable(&call, slot))
         self.delta.entry = ksi_entry_name(&call, options ? options->entry : NULL);

@@ -69,10 +69,12 @@ static void refuse_empty(const flush *self, const ksi_slot *slot)
 static void stamp(const flush *self, ksi_generation *next, const ksi_slot *slot,
                   const ksi_catalog *catalog)
 {
-    if (next->kind != KS_SLOT_DATA && changes_entries(self))
-        next->kind = ksi_slot_rotation_of(self->name);
     next->updated = ksi_slots_now(slot->slots);
-    next->order = ksi_catalog_next_order(catalog, next->updated);
+    /* New details do not make an old game the latest. */
+    if (changes_entries(self)) {
+        next->kind = next->kind == KS_SLOT_DATA ? next->kind : ksi_slot_rotation_of(self->name);
+        next->order = ksi_catalog_next_order(catalog, next->updated);
+    }
     if (slot->count == 0 || ksi_edits_replace(self->edits))
         next->created = next->updated;
     ksi_slot_identify(slot, next, next->updated);

@@ -1,5 +1,6 @@
 /* Saves a world to a slot and loads one, from the steps that are public too. */
 #include "world/world.h"
+#include "save/delta/baseline.h"
 #include "save/loading.h"
 #include "save/slots/background.h"
 #include "save/slots/call.h"
@@ -14,7 +15,8 @@ ks_status ks_slot_prepare(ks_slots *slots, const char *slot, const ks_slot_save_
     ksi_error_clear(error);
     ks_baseline *baseline = options ? options->save.baseline : NULL;
     uint64_t identity = baseline ? ks_baseline_identity(baseline) : 0;
-    if (identity && ksi_slot_tip(slots, slot, options, error) != identity)
+    if (identity && ksi_slot_tip(slots, slot, options, ksi_world_saved_version(baseline->world),
+                                 error) != identity)
         ks_baseline_reset(baseline);
     return error->status;
 }
