@@ -4,14 +4,17 @@ if(NOT TARGET keepsake::json OR NOT TARGET keepsake::sqlite)
     return()
 endif()
 
-add_library(golden-game STATIC game.c)
+add_library(golden-game STATIC blob_folder.c game.c)
+target_include_directories(golden-game PUBLIC ..)
 target_link_libraries(golden-game PUBLIC keepsake::json keepsake::sqlite)
 keepsake_reflect(golden-game SCHEMA golden HEADERS game.h)
+keepsake_reflect(golden-game SCHEMA camp HEADERS camp.h)
+keepsake_reflect(golden-game SCHEMA old_camp HEADERS old_camp.h)
 
-add_executable(golden-write write.c)
+add_executable(golden-write write.c write_features.c write_menu.c write_stores.c)
 target_link_libraries(golden-write PRIVATE golden-game)
 
-add_executable(test-golden files.c values.c)
+add_executable(test-golden features.c files.c menu.c stores.c values.c)
 target_link_libraries(test-golden PRIVATE golden-game test-support PkgConfig::criterion)
 
 # Reads the files that the command which follows `name` puts in an empty folder.

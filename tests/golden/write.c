@@ -3,31 +3,14 @@
  * Those of a release are never written again: a new format gets a folder beside them. */
 #include "game.h"
 #include "golden.ks.h"
+#include "writing.h"
 
 #include <keepsake/json.h>
 #include <keepsake/sqlite.h>
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void require(bool is_done, const char *step)
-{
-    if (!is_done) {
-        fprintf(stderr, "failed: %s\n", step);
-        exit(EXIT_FAILURE); /* NOLINT(concurrency-mt-unsafe): there is one thread */
-    }
-}
-
-#define MUST(call) require((call) == KS_OK, #call)
-
-static void *spawn(ks_world *world, const ks_type *type, void *outer, const char *name)
-{
-    void *object = ks_spawn(world, type, outer, name);
-    require(object, type->name);
-    return object;
-}
 
 static void *owned(const void *value, size_t size)
 {
@@ -150,12 +133,6 @@ static void write_encodings(void)
     ks_document_free(document);
 }
 
-static int64_t fixed_time(void *context)
-{
-    (void)context;
-    return 1700000000000;
-}
-
 /* Two generations: a whole save, and that with a delta. */
 static void write_slot(ks_store *store, const char *export_path)
 {
@@ -201,6 +178,9 @@ int main(void)
 {
     write_archives();
     write_encodings();
+    write_features();
+    write_menu();
+    write_stores();
 
     const ks_store_options options = { .now = fixed_time };
     ks_store *folder = ks_store_open_folder("folder", &options, NULL);
