@@ -231,6 +231,55 @@ Test(mongodb, versions_are_checked_past_the_keys_that_one_query_holds)
     cr_assert_eq(count_in("records", "{}"), 1);
 }
 
+/* The next three tests pin format 1, as the files of tests/golden do for the other stores. */
+#define ROLL_VALUE "\x81\xA1n\x07"
+#define ROLL_FIELDS                                                                                \
+    "\"_id\": \"roll\", \"format\": 1, \"size\": 4, \"hash\": -8505369042396698709, "              \
+    "\"bytes\": {\"$binary\": {\"base64\": \"gaFuBw==\", \"subType\": \"00\"}}, "                  \
+    "\"structured\": true"
+
+Test(mongodb, a_record_of_format_1_has_its_values)
+{
+    run_command(database(), "{\"insert\": \"records\", \"documents\": [{" ROLL_FIELDS ", "
+                            "\"version\": 5000000000, "
+                            "\"time\": {\"$date\": \"2023-11-14T22:13:20Z\"}}]}");
+    expect_value(store, "roll", ROLL_VALUE, 4);
+    ks_store_record record;
+    cr_assert_eq(ks_store_get(store, "roll", NULL, &record, NULL), KS_OK);
+    cr_assert(record.version == 5000000000 && record.time == 1700000000000 && record.structured);
+}
+
+Test(mongodb, a_record_is_written_in_format_1)
+{
+    put_structured("roll", ROLL_VALUE, 4);
+    ks_store_record record;
+    cr_assert_eq(ks_store_get(store, "roll", NULL, &record, NULL), KS_OK);
+    char filter[512];
+    snprintf(filter, sizeof filter,
+             "{%s, \"version\": %llu, \"time\": {\"$date\": {\"$numberLong\": \"%lld\"}}}",
+             ROLL_FIELDS, (unsigned long long)record.version, (long long)record.time);
+    cr_assert_eq(count_in("records", filter), 1);
+}
+
+Test(mongodb, a_large_value_lies_in_the_chunks_of_format_1)
+{
+    static char world[(1 << 20) + 1];
+    const uint64_t version =
+        write_batch(store, BATCH({ .key = "world", .data = world, .size = sizeof world }));
+    cr_assert_eq(count_in("records", "{\"size\": 1048577, \"hash\": 3641007424887422284, "
+                                     "\"bytes\": {\"$exists\": false}}"),
+                 1);
+    for (int i = 0; i < 2; i++) {
+        char chunk[256];
+        snprintf(chunk, sizeof chunk,
+                 "{\"_id\": \"%016llx-d6476c25083d69be-000%d\", "
+                 "\"$expr\": {\"$eq\": [{\"$binarySize\": \"$bytes\"}, %d]}}",
+                 (unsigned long long)version, i, i == 0 ? 1 << 20 : 1);
+        cr_assert_eq(count_in("chunks", chunk), 1, "%s", chunk);
+    }
+    expect_value(store, "world", world, sizeof world);
+}
+
 Test(mongodb, a_record_of_a_newer_format_is_refused_untouched)
 {
     put(store, "a", "1");
