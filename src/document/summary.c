@@ -36,11 +36,8 @@ static void publish_metadata(ks_document *document)
 
 void ksi_summary_read_metadata(ks_document *document, const ksi_source *source)
 {
-    ks_metadata stored = { 0 };
-    ksi_in in = ksi_header_read(source, &document->buffers.stored, &document->error);
-    if (ksi_document_ok(document))
-        ksi_metadata_parse(&stored, in.at, ksi_in_left(&in), &document->allocator,
-                           &document->error);
+    ks_metadata stored;
+    ksi_metadata_read(&stored, source, &document->allocator, &document->error);
     for (size_t i = 0; i < stored.count; i++)
         put_metadata(document, i, stored.entries[i].key, stored.entries[i].value);
     publish_metadata(document);

@@ -2,6 +2,7 @@
 
 #include "base/index.h"
 #include "base/utf8.h"
+#include "format/container.h"
 
 #include <msgpack.h>
 
@@ -284,4 +285,16 @@ void ks_metadata_free(ks_metadata *metadata)
         return;
     ksi_release(&metadata->allocator, ksi_unconst(metadata->entries));
     *metadata = (ks_metadata){ 0 };
+}
+
+ks_status ksi_metadata_read(ks_metadata *metadata, const ksi_source *source,
+                            const ks_allocator *allocator, ks_error *error)
+{
+    ksi_out scratch = { .allocator = allocator };
+    ksi_in in = ksi_header_read(source, &scratch, error);
+    *metadata = (ks_metadata){ 0 };
+    if (ksi_ok(error))
+        ksi_metadata_parse(metadata, in.at, ksi_in_left(&in), allocator, error);
+    ksi_out_free(&scratch);
+    return error->status;
 }

@@ -2,8 +2,7 @@
 #ifndef KSI_FORMAT_METADATA_H
 #define KSI_FORMAT_METADATA_H
 
-#include "base/bytes.h"
-#include "base/error.h"
+#include "base/io.h"
 
 #include <keepsake/metadata.h>
 
@@ -15,5 +14,9 @@ void ksi_metadata_write(ksi_out *out, const ks_metadata_entry *entries, size_t c
  * `allocator` may be NULL. */
 ks_status ksi_metadata_parse(ks_metadata *metadata, const uint8_t *data, size_t size,
                              const ks_allocator *allocator, ks_error *error);
+
+/* The same for the metadata in an archive's header. */
+ks_status ksi_metadata_read(ks_metadata *metadata, const ksi_source *source,
+                            const ks_allocator *allocator, ks_error *error);
 
 #endif

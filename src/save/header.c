@@ -1,16 +1,5 @@
 /* Reads a save's metadata, and nothing else of it. */
-#include "format/container.h"
 #include "format/metadata.h"
-
-static void read_metadata(ks_metadata *metadata, ksi_source source, const ks_allocator *allocator,
-                          ks_error *error)
-{
-    ksi_out scratch = { .allocator = allocator };
-    ksi_in in = ksi_header_read(&source, &scratch, error);
-    if (ksi_ok(error))
-        ksi_metadata_parse(metadata, in.at, ksi_in_left(&in), allocator, error);
-    ksi_out_free(&scratch);
-}
 
 static bool begin(ks_metadata *metadata, bool has_source, ks_error *error)
 {
@@ -30,8 +19,8 @@ ks_status ks_metadata_read_file(ks_metadata *metadata, const char *path,
     ks_allocator resolved = ksi_allocator_resolve(allocator);
     ksi_file *file = begin(metadata, path, error) ? ksi_file_open(path, &resolved, error) : NULL;
     if (file) {
-        read_metadata(metadata, (ksi_source){ .file = file, .size = ksi_file_size(file) },
-                      &resolved, error);
+        ksi_metadata_read(metadata, &(ksi_source){ .file = file, .size = ksi_file_size(file) },
+                          &resolved, error);
         if (!strstr(error->message, path))
             ksi_error_prefix(error, path);
     }
@@ -46,6 +35,6 @@ ks_status ks_metadata_read_memory(ks_metadata *metadata, const void *data, size_
     error = error ? error : &spare;
     ks_allocator resolved = ksi_allocator_resolve(allocator);
     if (begin(metadata, data || size == 0, error))
-        read_metadata(metadata, (ksi_source){ .data = data, .size = size }, &resolved, error);
+        ksi_metadata_read(metadata, &(ksi_source){ .data = data, .size = size }, &resolved, error);
     return error->status;
 }

@@ -218,7 +218,7 @@ Test(set, needs_a_field_and_a_value)
 Test(set, keeps_the_file_if_the_write_fails)
 {
     succeeds("quest crowd a.ks && keepsake convert -t txt a.ks a.ks");
-    refuses_and_keeps("ulimit -f 8 && keepsake set a.ks Player.gold=7",
+    refuses_and_keeps("ulimit -f 8 && LLVM_PROFILE_FILE=/dev/null keepsake set a.ks Player.gold=7",
                       "cannot write \"a.ks\": File too large");
 }
 

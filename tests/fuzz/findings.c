@@ -196,3 +196,13 @@ Test(findings, the_start_of_a_header_is_not_read_past_its_end)
     const char start[6] = { '\x89', 'K', 'E', 'E', 'P', 'k' };
     cr_expect_eq(ks_load_memory(v.world, start, sizeof start, NULL, NULL), KS_ERROR_FOREIGN);
 }
+
+Test(findings, a_save_that_could_not_be_carried_on_is_not_loaded)
+{
+    cooked_chain chain = forge("keepsake=1;\nmetadata={slot=3;};\n[struct Ghost]\n"
+                               "[spawned It type=Ghost]\n[end]\n",
+                               "\x81\xA4slot", "\x92\xA4slot", 6);
+    cr_expect_eq(ks_load_chain(v.world, chain.links, 1, NULL, NULL), KS_ERROR_CORRUPT);
+    cr_expect(strstr(ks_world_error(v.world)->message, "metadata is damaged"));
+    recipe_free_chain(&chain);
+}

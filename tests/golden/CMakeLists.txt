@@ -14,7 +14,7 @@ keepsake_reflect(golden-game SCHEMA old_camp HEADERS old_camp.h)
 add_executable(golden-write write.c write_features.c write_menu.c write_stores.c)
 target_link_libraries(golden-write PRIVATE golden-game)
 
-add_executable(test-golden features.c files.c menu.c stores.c values.c)
+add_executable(test-golden exports.c features.c files.c menu.c stores.c values.c)
 target_link_libraries(test-golden PRIVATE golden-game test-support PkgConfig::criterion)
 
 # Reads the files that the command which follows `name` puts in an empty folder.

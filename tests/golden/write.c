@@ -1,6 +1,7 @@
 /* Writes the golden files into the working folder, which should be empty.
  *
  * Those of a release are never written again: a new format gets a folder beside them. */
+#include "exports.h"
 #include "game.h"
 #include "golden.ks.h"
 #include "writing.h"
@@ -123,13 +124,16 @@ static void write_archives(void)
     ks_world_free(world);
 }
 
-static void write_encodings(void)
+static void write_exports(const char *name)
 {
-    ks_document *document = ks_document_open_file("whole.ks", NULL);
-    require(document, "ks_document_open_file");
-    MUST(ks_document_write_file(document, "whole.txt", &ks_encoding_text, NULL));
-    MUST(ks_document_write_file(document, "whole.json", &ks_encoding_json, NULL));
-    MUST(ks_document_write_file(document, "whole.msgpack", &ks_encoding_messagepack, NULL));
+    char path[64];
+    snprintf(path, sizeof path, "%s.ks", name);
+    ks_document *document = ks_document_open_file(path, NULL);
+    require(document, path);
+    for (size_t i = 0; golden_encodings[i]; i++) {
+        snprintf(path, sizeof path, "%s.%s", name, golden_suffixes[i]);
+        MUST(ks_document_write_file(document, path, golden_encodings[i], NULL));
+    }
     ks_document_free(document);
 }
 
@@ -177,8 +181,9 @@ static void write_profile(ks_store *store)
 int main(void)
 {
     write_archives();
-    write_encodings();
     write_features();
+    for (size_t i = 0; golden_exported[i]; i++)
+        write_exports(golden_exported[i]);
     write_menu();
     write_stores();
 

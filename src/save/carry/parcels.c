@@ -1,7 +1,7 @@
 #include "save/carry/parcels.h"
 
 #include "archive/cache.h"
-
+#include "format/metadata.h"
 #include "reflect/name.h"
 #include "world/journal.h"
 #include "world/objects.h"
@@ -131,6 +131,14 @@ static void copy_bytes(ksi_parcel *parcel, const ksi_source *source, ks_error *e
     parcel->bytes.size = (size_t)source->size;
 }
 
+/* The load has no use for it, but each later save opens these bytes as a document. */
+static void check_metadata(const ksi_archive *archive, ks_error *error)
+{
+    ks_metadata metadata;
+    ksi_metadata_read(&metadata, &archive->source, &archive->allocator, error);
+    ks_metadata_free(&metadata);
+}
+
 static void record_root(ks_world *world, ksi_parcel *parcel, const ksi_load_outcome *outcome)
 {
     size_t size = ksi_tree_path(world, outcome->outer, NULL, 0);
@@ -173,6 +181,8 @@ ksi_parcel *ksi_parcel_pack(ks_world *world, const ksi_load_outcome *outcome, ks
         ksi_fail_memory(error);
     else
         copy_bytes(parcel, &archive->source, error);
+    if (ksi_ok(error))
+        check_metadata(archive, error);
     return parcel;
 }
 
