@@ -10,6 +10,7 @@ typedef struct gen_entry {
     CXCursor cursor; /* the canonical one */
     gen_words words;
     bool is_described;        /* it has KS_TYPE, KS_DESCRIBE or KS_SYMBOL */
+    bool is_skipped;          /* a struct that a skipped field holds, and that may have no `type` */
     const char *typedef_name; /* of a struct or an enum */
     struct gen_type *type;
     size_t mention_count; /* of a function or variable in a source, calls included */

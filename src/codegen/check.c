@@ -3,8 +3,6 @@
 #include "codegen/model.h"
 #include "codegen/text.h"
 
-#include <stdio.h>
-
 /* How a struct was reached. A chain stores the links of its nodes, but nothing else does. */
 enum {
     AS_VALUE = 1 << 0,
@@ -279,37 +277,4 @@ void gen_check(gen_run *run)
     check_symbols(run);
     check_old_symbol_names(run);
     check_type_names(run);
-}
-
-static bool is_forgotten(const gen_field *field)
-{
-    return !gen_is_saved(field) && !(field->flags & (KS_FIELD_SKIP | KS_FIELD_INDEX)) &&
-           !field->is_derived && !field->is_link;
-}
-
-static void report_unsaved(gen_run *run, const gen_type *record)
-{
-    gen_texts names = { 0 };
-    for (size_t i = 0; i < record->fields.count; i++) {
-        const gen_field *field = record->fields.items[i];
-        if (!is_forgotten(field))
-            continue;
-        GEN_PUSH(run, &names, field->name);
-        if (run->options.require_complete)
-            gen_error(run, field->place,
-                      "%s is neither saved nor skipped: add KS(save) or KS(skip)",
-                      gen_field_label(run, field));
-    }
-    if (names.count && run->options.list_unsaved)
-        printf("%s:%u: %s does not save %s\n", record->place.file, record->place.line,
-               record->label, gen_join(run, &names, ", "));
-}
-
-void gen_check_unsaved(gen_run *run)
-{
-    for (size_t i = 0; i < run->model->records.count; i++) {
-        const gen_type *record = run->model->records.items[i];
-        if (record->checked && !record->address)
-            report_unsaved(run, record);
-    }
 }

@@ -5,6 +5,7 @@
 #include "codegen/parse.h"
 #include "codegen/schema_file.h"
 #include "codegen/symbols.h"
+#include "codegen/unsaved.h"
 
 static void read_headers(gen_run *run, CXIndex index)
 {

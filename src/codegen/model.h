@@ -79,6 +79,7 @@ struct gen_type {
     const char *sign; /* KS_TYPE_SIGNED or 0 */
     gen_type *element;
     gen_type *key;
+    gen_type *unruled; /* the union that a fault stands for, if that lacks only a tag */
     gen_field_list fields;
     gen_enumeration *enumeration;
     gen_signature_use *signature;

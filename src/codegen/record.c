@@ -95,6 +95,38 @@ bool gen_is_system_internal(gen_run *run, CXCursor definition)
     return is_internal;
 }
 
+/* Notes the structs that a value of `type` holds, without describing them. */
+static void note_skipped(gen_run *run, CXType type)
+{
+    while (gen_is_array_type(type))
+        type = gen_element_of(type);
+    CXCursor definition = gen_definition(type);
+    if (!gen_is_record(definition) || gen_entry_of(run, definition)->is_skipped)
+        return;
+    gen_entry_of(run, definition)->is_skipped = true;
+    for (unsigned i = 0; gen_template_argument(type, i).kind != CXType_Invalid; i++)
+        note_skipped(run, gen_template_argument(type, i));
+    if (gen_is_standard(run, type))
+        return;
+    const gen_cursors parts[] = { gen_bases(run, definition), gen_fields(run, type) };
+    for (size_t i = 0; i < KSI_COUNT_OF(parts); i++) {
+        for (size_t j = 0; j < parts[i].count; j++)
+            note_skipped(run, clang_getCursorType(parts[i].items[j]));
+    }
+}
+
+static gen_type *describe_unruled(gen_run *run, const gen_site *site, gen_type *unruled)
+{
+    gen_type *type =
+        gen_new_fault(run, site,
+                      site->depth ? "holds unions that have no tag: put each in a struct "
+                                    "with its tag, or add KS(blob) or KS(skip)"
+                                  : "is a union with no rule: add KS(tag(field)), "
+                                    "KS(select(function)), KS(blob) or KS(skip)");
+    type->unruled = unruled;
+    return type;
+}
+
 gen_type *gen_describe_record(gen_run *run, const gen_site *site)
 {
     CXCursor definition = gen_definition(site->type);
@@ -109,17 +141,15 @@ gen_type *gen_describe_record(gen_run *run, const gen_site *site)
             run, site, "has the system's type %s: add KS(codec(name)), KS(blob) or KS(skip)", text);
     /* Describing a class makes the game link its constructor, which skip should not ask for. */
     if (site->is_skipped && !clang_isPODType(clang_getCanonicalType(site->type)) &&
-        run->options.is_cxx && !gen_entry_of(run, definition)->is_described)
+        run->options.is_cxx && !gen_entry_of(run, definition)->is_described) {
+        note_skipped(run, site->type);
         return gen_new_fault(run, site, "is skipped");
+    }
 
     gen_type *type = new_record(run, definition, site->lvalue, site->label);
     if (type->kind == KS_KIND_UNION && !gen_take(&site->words, GEN_TAG) &&
         !gen_take(&site->words, GEN_SELECT))
-        return gen_new_fault(run, site,
-                             site->depth ? "holds unions that have no tag: put each in a struct "
-                                           "with its tag, or add KS(blob) or KS(skip)"
-                                         : "is a union with no rule: add KS(tag(field)), "
-                                           "KS(select(function)), KS(blob) or KS(skip)");
+        return describe_unruled(run, site, type);
     return type;
 }
 

@@ -138,23 +138,46 @@ static void add_derived(gen_run *run, const gen_cursors *candidates)
     }
 }
 
+static bool is_left_out(gen_run *run, CXCursor cursor)
+{
+    if (!gen_is_record(cursor))
+        return false;
+    const gen_entry *entry = gen_entry_of(run, cursor);
+    return !entry->type && !entry->is_described && !entry->is_skipped &&
+           !gen_import_of(run, cursor);
+}
+
+/* On a field of its own, or of a struct that it both defines and holds. */
+static bool has_save_mark(gen_run *run, CXCursor record)
+{
+    gen_cursors fields = gen_fields(run, clang_getCursorType(record));
+    for (size_t i = 0; i < fields.count; i++) {
+        const gen_words *words = &gen_entry_of(run, fields.items[i])->words;
+        if (words->of[GEN_SAVE])
+            return true;
+        CXType type = clang_getCursorType(fields.items[i]);
+        while (gen_is_array_type(type))
+            type = gen_element_of(type);
+        CXCursor inner = gen_definition(type);
+        if (!words->of[GEN_SKIP] && is_left_out(run, inner) &&
+            clang_equalCursors(clang_getCursorLexicalParent(inner), record) &&
+            has_save_mark(run, inner))
+            return true;
+    }
+    return false;
+}
+
 /* KS(save) in a struct that the model has not reached shows that a KS_TYPE was forgotten. */
 static void check_left_out(gen_run *run, CXCursor cursor)
 {
-    const gen_entry *entry = gen_entry_of(run, cursor);
-    if (!gen_is_record(cursor) || entry->type || entry->is_described ||
-        gen_is_record(clang_getCursorLexicalParent(cursor)) || gen_import_of(run, cursor))
+    if (!is_left_out(run, cursor) || gen_is_record(clang_getCursorLexicalParent(cursor)) ||
+        !has_save_mark(run, cursor))
         return;
-    gen_cursors fields = gen_fields(run, clang_getCursorType(cursor));
-    for (size_t i = 0; i < fields.count; i++) {
-        if (!gen_entry_of(run, fields.items[i])->words.of[GEN_SAVE])
-            continue;
-        gen_error(run, gen_place_of(run, cursor),
-                  "%s has fields marked save, but no KS_TYPE, and nothing that has one holds it: "
-                  "add KS_TYPE()",
-                  gen_declared_name(run, cursor));
-        return;
-    }
+    const char *name = gen_declared_name(run, cursor);
+    gen_error(run, gen_place_of(run, cursor),
+              "%s has fields marked save, but no KS_TYPE, and nothing that has one holds it: "
+              "add KS_TYPE()",
+              name ? name : "an unnamed struct");
 }
 
 void gen_model_check_left_out(gen_run *run)

@@ -29,7 +29,7 @@ target_link_libraries(test-codegen-cxx PRIVATE test-codegen-shapes)
 keepsake_reflect(test-codegen-cxx SCHEMA zoo HEADERS classes.hpp)
 
 keepsake_add_test(test-codegen-program
-    program.c command_line.c errors.c field_errors.c projects.c usage.c)
+    program.c command_line.c errors.c field_errors.c idle_marks.c projects.c usage.c)
 add_dependencies(test-codegen-program keepsake-gen)
 target_compile_definitions(test-codegen-program PRIVATE
     _XOPEN_SOURCE=700
