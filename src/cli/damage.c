@@ -37,27 +37,25 @@ static void decode(cli_examination *examination, const char *path, const ksi_out
 }
 
 /* Damage to its first bytes can make an archive look like something else, so whatever does not
- * decode is searched for sections. */
-bool cli_examine(cli_run *run, const char *path, cli_examination *examination)
+ * decode is searched for sections. A wrapper is not: those would be of the saves inside it. */
+bool cli_examine(cli_run *run, const char *path, ksi_out *bytes, cli_examination *examination)
 {
-    ksi_out bytes = { .allocator = &run->allocator };
     *examination = (cli_examination){ .run = run, .save.run = run };
-    ksi_syntax syntax = KSI_SYNTAX_UNKNOWN;
-    if (cli_read_bytes(run, path, &bytes))
-        syntax = ksi_sniff(cli_text_of(&bytes));
+    ksi_syntax syntax = cli_ok(run) ? ksi_sniff(cli_text_of(bytes)) : KSI_SYNTAX_UNKNOWN;
     bool decodes = syntax != KSI_SYNTAX_ARCHIVE && syntax != KSI_SYNTAX_UNKNOWN;
     if (decodes)
-        decode(examination, path, &bytes);
+        decode(examination, path, bytes);
     if (cli_ok(run) && !examination->save.document) {
         ks_limits limits = cli_document_options(run).limits;
-        examination->is_archive =
-            ksi_survey_take(&examination->survey, &bytes, &limits, &run->error) == KS_OK;
+        ksi_wrapper_refuse(ksi_wrapper_of(bytes->data, bytes->size), "a save", &run->error);
+        examination->is_archive = cli_ok(run) && ksi_survey_take(&examination->survey, bytes,
+                                                                 &limits, &run->error) == KS_OK;
         if (decodes && run->error.status == KS_ERROR_FOREIGN)
             run->error =
                 is_about_content(examination->fault.status) ? (ks_error){ 0 } : examination->fault;
         ksi_error_prefix(&run->error, cli_input_name(path));
     }
-    ksi_out_free(&bytes);
+    ksi_out_free(bytes);
     return cli_ok(run);
 }
 

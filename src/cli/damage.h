@@ -14,8 +14,9 @@ typedef struct cli_examination {
     ks_error fault;
 } cli_examination;
 
-/* Damage is no failure. Free it whatever the result. */
-bool cli_examine(cli_run *run, const char *path, cli_examination *examination);
+/* Takes over `bytes`, which were read from `path`. Damage is no failure. Free the examination
+ * whatever the result. */
+bool cli_examine(cli_run *run, const char *path, ksi_out *bytes, cli_examination *examination);
 void cli_examination_free(cli_examination *examination);
 
 static inline bool cli_is_whole(const cli_examination *examination)

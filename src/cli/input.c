@@ -1,8 +1,8 @@
 #include "cli/input.h"
 
 #include "cli/encodings.h"
+#include "cli/store.h"
 #include "cli/system.h"
-#include "document/encoding.h"
 #include "document/encodings/export.h"
 #include "reflect/name.h"
 
@@ -35,9 +35,33 @@ static void check_size(cli_run *run, const char *name, uint64_t size)
                  name, (unsigned long long)most);
 }
 
+static void refuse_save_folder(cli_run *run, const char *path)
+{
+    if (cli_is_file(path) && cli_is_save_folder(run, path))
+        ksi_fail(&run->error, KS_ERROR_FOREIGN,
+                 "%s: it is a save folder, not a save: open it with keepsake slots FOLDER", path);
+}
+
+static ksi_file *open_file(cli_run *run, const char *path)
+{
+    refuse_save_folder(run, path);
+    return cli_ok(run) ? ksi_file_open(path, &run->allocator, &run->error) : NULL;
+}
+
+ksi_syntax cli_sniff_file(cli_run *run, const char *path)
+{
+    ksi_file *file = cli_is_file(path) ? open_file(run, path) : NULL;
+    if (!file)
+        return KSI_SYNTAX_UNKNOWN;
+    ksi_source source = { .file = file, .size = ksi_file_size(file) };
+    ksi_syntax syntax = ksi_sniff_source(&source, &run->allocator, &run->error);
+    ksi_file_close(file);
+    return syntax;
+}
+
 static void read_file(cli_run *run, const char *path, ksi_out *bytes)
 {
-    ksi_file *file = ksi_file_open(path, &run->allocator, &run->error);
+    ksi_file *file = open_file(run, path);
     if (!file)
         return;
     ksi_source source = { .file = file, .size = ksi_file_size(file) };
@@ -158,6 +182,7 @@ bool cli_open(cli_run *run, size_t operand, cli_save *save)
 {
     const char *path = run->operands[operand];
     size_t delta_count = cli_delta_count(run, operand);
+    refuse_save_folder(run, path);
     if (delta_count > 0) {
         bool opened = cli_adopt(run, path, open_chain(run, operand), save);
         save->delta_count = delta_count;

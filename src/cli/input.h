@@ -3,6 +3,7 @@
 #define KSI_CLI_INPUT_H
 
 #include "cli/cli.h"
+#include "document/encoding.h"
 #include "document/encodings/print.h"
 #include "document/graft.h"
 
@@ -24,6 +25,9 @@ const char *cli_input_name(const char *path);
 
 /* Whether `path` can be opened by name, and more than once. */
 bool cli_is_file(const char *path);
+
+/* Reads only the start of a file. A stream is left unread, and is KSI_SYNTAX_UNKNOWN. */
+ksi_syntax cli_sniff_file(cli_run *run, const char *path);
 
 /* Appends all of it, or only the start of a stream that is plainly no save. */
 bool cli_read_bytes(cli_run *run, const char *path, ksi_out *bytes);

@@ -30,7 +30,8 @@ struct ks_encoding {
 #define KSI_SNIFF_SIZE 4096
 
 /* Tells from their first KSI_SNIFF_SIZE what some bytes are, in UTF-8 or UTF-16. Too few bytes to
- * tell, and an archive with converted line endings, count as an archive: opening it says more. */
+ * tell, an archive with converted line endings and a ksi_wrapper count as an archive: opening it
+ * says more. */
 ksi_syntax ksi_sniff(ksi_text bytes);
 ksi_syntax ksi_sniff_source(const ksi_source *source, const ks_allocator *allocator,
                             ks_error *error);

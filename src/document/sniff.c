@@ -116,7 +116,8 @@ ksi_syntax ksi_sniff(ksi_text bytes)
 {
     const uint8_t *data = (const uint8_t *)bytes.data;
     size_t size = bytes.size < KSI_SNIFF_SIZE ? bytes.size : KSI_SNIFF_SIZE;
-    if (size == 0 || ksi_has_magic(data, size < SHARED_MAGIC_SIZE ? size : SHARED_MAGIC_SIZE))
+    if (size == 0 || ksi_has_magic(data, size < SHARED_MAGIC_SIZE ? size : SHARED_MAGIC_SIZE) ||
+        ksi_wrapper_of(data, size))
         return KSI_SYNTAX_ARCHIVE;
     if (is_messagepack(data, size))
         return KSI_SYNTAX_MESSAGEPACK;

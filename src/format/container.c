@@ -36,9 +36,56 @@ bool ksi_has_magic(const uint8_t *data, size_t size)
     return size == 0 || memcmp(data, magic, size < sizeof magic ? size : sizeof magic) == 0;
 }
 
+const ksi_wrapper *ksi_wrapper_of(const uint8_t *data, size_t size)
+{
+    static const char for_export[] =
+        "open it with keepsake slots STORE import FILE, or ks_slot_import";
+    static const char for_folder[] =
+        "open the whole folder with keepsake slots FOLDER, or ks_store_open_folder";
+    static const char for_blobs[] = "open all the blobs with ks_store_open_blobs";
+    static const char for_database[] =
+        "open it with keepsake slots FILE, or ks_store_open_sqlite, if it is a game's store";
+    static const char for_log[] =
+        "keep it beside its database, and open that with keepsake slots FILE";
+    /* The layers above own these formats: docs/slots.md and docs/stores.md have them. */
+    static const ksi_wrapper wrappers[] = {
+        { "\x89KSLX", "an exported slot", for_export, true },
+        { "KSRECORD", "one record of a save folder", for_folder, true },
+        { "KSBATCH1", "the journal of a save folder", for_folder, false },
+        { "Keepsake folder store,", "the format file of a save folder", for_folder, false },
+        { "KSBUNDLE", "one blob of a store", for_blobs, true },
+        { "KSBLOBS1", "the journal of a store of blobs", for_blobs, true },
+        { "SQLite format 3", "a SQLite database", for_database, false },
+        { "\x37\x7F\x06\x82", "the log of a SQLite database", for_log, false },
+        { "\x37\x7F\x06\x83", "the log of a SQLite database", for_log, false },
+    };
+    for (size_t i = 0; i < KSI_COUNT_OF(wrappers); i++) {
+        size_t magic_size = strlen(wrappers[i].magic);
+        if (size >= magic_size && memcmp(data, wrappers[i].magic, magic_size) == 0)
+            return &wrappers[i];
+    }
+    return NULL;
+}
+
+void ksi_wrapper_refuse(const ksi_wrapper *wrapper, const char *wanted, ks_error *error)
+{
+    if (wrapper)
+        ksi_fail(error, KS_ERROR_FOREIGN, "it is %s, not %s: %s", wrapper->title, wanted,
+                 wrapper->remedy);
+}
+
 static uint64_t header_hash(const uint8_t *header, const uint8_t *metadata, size_t size)
 {
     return ksi_hash(metadata, size, ksi_hash(header, HASH_AT, 0));
+}
+
+static void refuse_foreign(const ksi_source *source, ksi_out *scratch, ks_error *error)
+{
+    size_t size = source->size < KSI_HEADER_SIZE ? (size_t)source->size : KSI_HEADER_SIZE;
+    const uint8_t *start = ksi_source_read(source, 0, size, scratch, error);
+    if (start)
+        ksi_wrapper_refuse(ksi_wrapper_of(start, size), "a save", error);
+    ksi_fail(error, KS_ERROR_FOREIGN, "not a Keepsake save: it does not begin like one");
 }
 
 static void check_magic(const ksi_source *source, ksi_out *scratch, ks_error *error)
@@ -51,7 +98,8 @@ static void check_magic(const ksi_source *source, ksi_out *scratch, ks_error *er
         if (size > 6 && ksi_has_magic(start, 5) && (start[5] == '\n' || start[6] == '\r'))
             ksi_fail(error, KS_ERROR_CORRUPT,
                      "the save is damaged: its line endings were converted, as if it were text");
-        ksi_fail(error, KS_ERROR_FOREIGN, "not a Keepsake save: it does not begin like one");
+        else
+            refuse_foreign(source, scratch, error);
     }
 }
 

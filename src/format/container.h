@@ -9,6 +9,19 @@
 /* Whether these bytes, however few, could be the start of an archive. */
 bool ksi_has_magic(const uint8_t *data, size_t size);
 
+/* A kind of file that is no save, though Keepsake makes it and players take it for one. */
+typedef struct ksi_wrapper {
+    const char *magic;
+    const char *title; /* "an exported slot" */
+    const char *remedy;
+    bool holds_archives; /* each in one piece */
+} ksi_wrapper;
+
+/* The one that these bytes begin, or NULL. The first KSI_HEADER_SIZE are enough to tell. */
+const ksi_wrapper *ksi_wrapper_of(const uint8_t *data, size_t size);
+/* Fails with KS_ERROR_FOREIGN unless `wrapper` is NULL. `wanted` is "a save" or the like. */
+void ksi_wrapper_refuse(const ksi_wrapper *wrapper, const char *wanted, ks_error *error);
+
 /* Checks the header, and returns the metadata in place or in `scratch`. The first section follows
  * at KSI_HEADER_SIZE plus its size. */
 ksi_in ksi_header_read(const ksi_source *source, ksi_out *scratch, ks_error *error);

@@ -19,4 +19,5 @@ target_compile_definitions(test-cli PRIVATE
     "SAMPLE_FOLDER=\"${PROJECT_SOURCE_DIR}/tests/encodings\"")
 if(TARGET keepsake::sqlite)
     target_compile_definitions(test-cli PRIVATE CLI_HAS_SQLITE)
+    target_link_libraries(test-cli PRIVATE keepsake::sqlite)
 endif()

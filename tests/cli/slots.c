@@ -5,6 +5,10 @@
 #include <keepsake/slots.h>
 #include <keepsake/store.h>
 
+#ifdef CLI_HAS_SQLITE
+#include <keepsake/sqlite.h>
+#endif
+
 SHELL_SUITE(slots);
 
 static const char *const stores[] = {
@@ -170,8 +174,74 @@ Test(slots, refuses_what_is_no_store_and_touches_nothing)
     refuses("keepsake slots empty.db", "empty.db is no store: name a save folder or a SQLite file");
     refuses("keepsake slots /dev/null",
             "/dev/null is no store: name a save folder or a SQLite file");
-    prints("keepsake slots . && cmp a.ks before.ks && test ! -s empty.db && ls -A",
-           "a.ks\nbefore.ks\nempty.db\n");
+    refuses("keepsake slots .", ". is no store: it has neither slots nor a .keepsake folder");
+    prints("cmp a.ks before.ks && test ! -s empty.db && ls -A", "a.ks\nbefore.ks\nempty.db\n");
+}
+
+Test(slots, only_import_takes_a_folder_that_is_no_store)
+{
+    static const char *const actions[] = { "",          "list --json",  "verify",
+                                           "verify -q", "export S out", "delete S" };
+    succeeds("mkdir -p empty assets/slots/0 && cp a.ks assets/slots/0");
+    for (size_t i = 0; i < KSI_COUNT_OF(actions); i++) {
+        refuses(text("keepsake slots empty %s", actions[i]),
+                "empty is no store: it has neither slots nor a .keepsake folder");
+        refuses(text("keepsake slots assets %s", actions[i]),
+                "assets is no store: it has neither slots nor a .keepsake folder");
+    }
+    prints("for folder in empty assets; do keepsake slots $folder import a.ks S && "
+           "keepsake slots $folder verify; done",
+           "1 slot with 1 generation: 0 damaged.\n1 slot with 1 generation: 0 damaged.\n");
+}
+
+Test(slots, suggests_the_store_above_or_below_a_wrong_folder)
+{
+    succeeds("keepsake slots Game/saves import a.ks one");
+    refuses("keepsake slots Game", "Game is no store: did you mean Game/saves?");
+    refuses("keepsake slots Game/", "Game/ is no store: did you mean Game/saves?");
+    refuses("keepsake slots Game/saves/slots",
+            "Game/saves/slots is no store: did you mean Game/saves?");
+    refuses("keepsake slots Game/saves/slots/0/one/ verify",
+            "Game/saves/slots/0/one/ is no store: did you mean Game/saves?");
+}
+
+Test(slots, a_folder_is_a_store_by_its_own_files_or_by_the_slots_of_any_user)
+{
+    succeeds("keepsake slots bare import a.ks S && keepsake slots bare delete S && "
+             "rm bare/.keepsake/format && keepsake slots copy --user 2 import a.ks S && "
+             "rm -r copy/.keepsake");
+    prints("keepsake slots bare verify", "0 slots with 0 generations: 0 damaged.\n");
+    prints("keepsake slots copy verify", "0 slots with 0 generations: 0 damaged.\n");
+    prints("keepsake slots copy verify --user 2", "1 slot with 1 generation: 0 damaged.\n");
+}
+
+Test(slots, imports_a_save_in_any_encoding_as_an_archive)
+{
+    succeeds("for to in txt json msgpack; do keepsake convert a.ks a.$to && "
+             "keepsake slots saves import a.$to $to && "
+             "keepsake slots saves export $to --entry world - | cmp - a.ks || echo $to; done");
+}
+
+Test(slots, a_slot_can_be_exported_edited_and_imported)
+{
+    prints("keepsake slots saves import a.ks Poor && keepsake slots saves export Poor --entry "
+           "world - | keepsake convert - s.txt && keepsake set s.txt Player.gold=7 && "
+           "keepsake slots saves import s.txt Rich --json && "
+           "keepsake slots saves export Rich --entry world - | keepsake get - Player.gold",
+           "{\"name\":\"Rich\"}\n7\n");
+}
+
+Test(slots, another_encoding_is_imported_on_the_terms_of_an_archive)
+{
+    succeeds("keepsake convert a.ks a.json && keepsake slots saves import a.json S && "
+             "echo keepsake=1 >cut.txt");
+    refuses("keepsake slots saves import a.json",
+            "a.json: it is a plain save, so its slot needs a name");
+    refuses("keepsake slots saves import a.json S",
+            "slot \"S\": there is one of that name already: delete it, or choose another name");
+    refuses("keepsake slots saves import cut.txt T",
+            "cut.txt: line 2, column 1: the text is cut short: it ends before its [end] line");
+    prints("keepsake slots saves verify", "1 slot with 1 generation: 0 damaged.\n");
 }
 
 Test(slots, refuses_to_import_what_is_no_slot)
@@ -199,5 +269,19 @@ Test(slots, does_not_export_over_its_own_database)
     refuses("keepsake slots saves.db export S saves.db",
             "writing saves.db would destroy the save that is being read: name another file");
     succeeds("keepsake slots saves.db verify -q S");
+}
+
+Test(slots, a_young_database_is_a_store_only_with_its_log)
+{
+    ks_store *store = ks_store_open_sqlite("live.db", NULL, NULL);
+    cr_assert_not_null(store);
+    succeeds("cp live.db copy.db && cp live.db before.db");
+    refuses(
+        "keepsake slots copy.db verify",
+        "copy.db is no store: the database is blank, as a copy made without its -wal file can be");
+    prints("cmp copy.db before.db && cp live.db-wal copy.db-wal && keepsake slots copy.db verify",
+           "0 slots with 0 generations: 0 damaged.\n");
+    succeeds("keepsake slots before.db import a.ks S");
+    ks_store_close(store);
 }
 #endif

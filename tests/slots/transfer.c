@@ -124,6 +124,46 @@ TEST_IN_MEMORY(transfer, a_plain_save_is_imported_under_the_name_given)
     ks_world_free(world);
 }
 
+TEST_IN_MEMORY(transfer, a_save_in_another_encoding_must_be_converted_first)
+{
+    static const struct {
+        const char *start;
+        const char *encoding;
+    } files[] = {
+        { "keepsake=1\n", "Name=Value text" },
+        { "{\"keepsake\": 1}", "JSON" },
+        { "\x81\xA8keepsake\x01", "MessagePack" },
+    };
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        char expected[sizeof failure.message];
+        snprintf(expected, sizeof expected,
+                 "file: it is %s, and a save must be an archive to be imported: convert it with "
+                 "keepsake convert, or ks_document_write_file",
+                 files[i].encoding);
+        write_file("file", files[i].start, strlen(files[i].start));
+        MUST_BE(ks_slot_import(slots, "file", "T", NULL, &failure), KS_ERROR_ENCODING);
+        MUST_READ(failure.message, expected);
+    }
+    MUST_READ(names(), "");
+}
+
+TEST_IN_MEMORY(transfer, an_export_that_is_read_as_a_save_is_named)
+{
+    static const char expected[] = "x.slot: it is an exported slot, not a save: open it with "
+                                   "keepsake slots STORE import FILE, or ks_slot_import";
+    ks_world *world = new_world(2);
+    ks_report report = { 0 };
+    ks_metadata metadata;
+    MUST(ks_slot_save(slots, "S", world, NULL, NULL));
+    MUST(ks_slot_export(slots, "S", 0, "x.slot", &failure));
+    MUST_BE(ks_load_file(world, "x.slot", NULL, &report), KS_ERROR_FOREIGN);
+    MUST_READ(report.error.message, expected);
+    MUST_BE(ks_metadata_read_file(&metadata, "x.slot", NULL, &failure), KS_ERROR_FOREIGN);
+    MUST_READ(failure.message, expected);
+    ks_report_free(&report);
+    ks_world_free(world);
+}
+
 TEST_IN_MEMORY(transfer, every_cut_and_every_changed_byte_of_a_file_is_refused)
 {
     unsigned char bytes[1024];

@@ -2,19 +2,6 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "cli/verbs.h"
-#include "document/encoding.h"
-
-/* Whether the file is an archive, whose schema can be read without the rest. */
-static bool is_archive_file(cli_run *run, const char *path)
-{
-    ksi_file *file = cli_is_file(path) ? ksi_file_open(path, &run->allocator, &run->error) : NULL;
-    if (!file)
-        return false;
-    ksi_source source = { .file = file, .size = ksi_file_size(file) };
-    ksi_syntax syntax = ksi_sniff_source(&source, &run->allocator, &run->error);
-    ksi_file_close(file);
-    return syntax == KSI_SYNTAX_ARCHIVE;
-}
 
 static ksi_schema take_schema(cli_save *save)
 {
@@ -34,7 +21,9 @@ static ksi_schema open_schema(cli_run *run, size_t operand)
     ksi_schema schema = { .document = NULL };
     ksi_out bytes = { .allocator = &run->allocator };
     cli_save save;
-    if (cli_ok(run) && (cli_delta_count(run, operand) > 0 || is_archive_file(run, path))) {
+    /* The schema of an archive can be read without the rest. */
+    if (cli_ok(run) &&
+        (cli_delta_count(run, operand) > 0 || cli_sniff_file(run, path) == KSI_SYNTAX_ARCHIVE)) {
         cli_open(run, operand, &save);
         return take_schema(&save);
     }

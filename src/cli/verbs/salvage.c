@@ -45,6 +45,33 @@ static void report(cli_run *run, const cli_examination *examination,
     }
 }
 
+/* Where the first archive in `bytes` begins, or 0 if there is none. */
+static size_t find_archive(const ksi_out *bytes)
+{
+    for (size_t at = 0; at + KSI_HEADER_SIZE <= bytes->size; at++) {
+        if (ksi_has_magic(bytes->data + at, KSI_HEADER_SIZE))
+            return at;
+    }
+    return 0;
+}
+
+/* Drops what comes before the first save in a wrapper. Nothing else can open an exported slot that
+ * is damaged, or a record without its folder. */
+static void unwrap(cli_run *run, ksi_out *bytes)
+{
+    const ksi_wrapper *wrapper = ksi_wrapper_of(bytes->data, bytes->size);
+    size_t start = wrapper && wrapper->holds_archives ? find_archive(bytes) : 0;
+    if (start == 0)
+        return;
+    bytes->size -= start;
+    memmove(bytes->data, bytes->data + start, bytes->size);
+    char warning[sizeof run->error.message];
+    snprintf(warning, sizeof warning,
+             "%.200s is %s: only the first save in it is salvaged, with no later deltas",
+             cli_input_name(run->operands[0]), wrapper->title);
+    cli_warn(run, warning);
+}
+
 /* Leaves the examination's save with the document to write. */
 static bool mend(cli_run *run, cli_examination *examination, ksi_salvage_totals *totals)
 {
@@ -83,9 +110,13 @@ static cli_status salvage(cli_run *run)
     if (!cli_ok(run))
         return CLI_TROUBLE;
 
+    ksi_out bytes = { .allocator = &run->allocator };
+    if (cli_read_bytes(run, run->operands[0], &bytes))
+        unwrap(run, &bytes);
     cli_examination examination;
     ksi_salvage_totals totals = { 0 };
-    if (cli_examine(run, run->operands[0], &examination) && mend(run, &examination, &totals)) {
+    if (cli_examine(run, run->operands[0], &bytes, &examination) &&
+        mend(run, &examination, &totals)) {
         cli_save *save = &examination.save;
         totals.lost_reference_count +=
             cli_write_save(save, output, chosen ? encoding : save->document->encoding);

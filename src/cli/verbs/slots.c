@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/store.h"
 #include "document/encodings/nearest.h"
+#include "save/slots/transfer.h"
 
 #include <inttypes.h>
 
@@ -117,10 +118,30 @@ static cli_status export_slot(session *self)
     return tell(self, self->slot);
 }
 
+/* Makes an archive of a file in another encoding. False for any other file. */
+static bool convert_file(cli_run *run, const char *path, ks_buffer *archive)
+{
+    ksi_syntax syntax = cli_sniff_file(run, path);
+    if (syntax == KSI_SYNTAX_ARCHIVE || syntax == KSI_SYNTAX_UNKNOWN)
+        return false;
+    ks_document_options options = cli_document_options(run);
+    cli_save save;
+    if (cli_adopt(run, path, ks_document_open_file(path, &options), &save))
+        ks_document_write_memory(save.document, archive, NULL, NULL);
+    cli_close(&save);
+    return true;
+}
+
 static cli_status import_slot(session *self)
 {
-    ks_slot_outcome outcome;
-    ks_slot_import(self->slots, self->file, cli_operand(self->run, 3), &outcome, &self->run->error);
+    cli_run *run = self->run;
+    ks_buffer archive = { 0 };
+    ks_slot_outcome outcome = { 0 };
+    bool is_converted = convert_file(run, self->file, &archive);
+    if (cli_ok(run))
+        ksi_slot_import(self->slots, self->file, is_converted ? &archive : NULL,
+                        cli_operand(run, 3), &outcome, &run->error);
+    ks_buffer_free(&archive);
     return tell(self, outcome.slot);
 }
 
@@ -216,7 +237,7 @@ const cli_verb cli_verb_slots = {
     .details = "STORE is a game's save folder or SQLite file. The actions are:\n"
                "  list [SLOT]         the slots, newest first, or the generations of one\n"
                "  export SLOT FILE    writes it as one file; with --entry, as a plain save\n"
-               "  import FILE [SLOT]  makes a slot of either, and never overwrites one\n"
+               "  import FILE [SLOT]  makes a slot of either, in any encoding; never overwrites\n"
                "  verify [SLOT]       checks every generation; exits with 1 if any is damaged\n"
                "  delete SLOT         removes it with its backups\n",
     .examples = "  keepsake slots ~/.local/share/MyGame/saves\n"

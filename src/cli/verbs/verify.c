@@ -50,8 +50,10 @@ static bool prints_lines(const cli_run *run)
 
 static bool verify_file(cli_run *run, const char *path)
 {
+    ksi_out bytes = { .allocator = &run->allocator };
     cli_examination examination;
-    cli_examine(run, path, &examination);
+    cli_read_bytes(run, path, &bytes);
+    cli_examine(run, path, &bytes, &examination);
     bool whole = cli_is_whole(&examination);
     if (prints_json(run)) {
         ksi_out_format(&run->out, "{\"whole\":%s,\"damage\":", whole ? "true" : "false");

@@ -1,5 +1,8 @@
 /* Takes one generation elsewhere: to another slot, to a file, and from a file. */
+#include "save/slots/transfer.h"
+
 #include "base/file.h"
+#include "document/encoding.h"
 #include "format/container.h"
 #include "save/slots/catalog.h"
 #include "save/slots/commit.h"
@@ -126,23 +129,6 @@ enum {
     TELLING_SIZE = 5 /* the magic, up to the line ending that a transfer as text would change */
 };
 
-/* Whether its first bytes are those of an export. Fails if they are not those of a save either. */
-static bool is_export(const ksi_file *file, ks_error *error)
-{
-    uint8_t start[TELLING_SIZE];
-    uint64_t size = ksi_file_size(file);
-    if (size < sizeof start)
-        ksi_fail(error, KS_ERROR_TRUNCATED, "the file is %s", size ? "cut short" : "empty");
-    if (!ksi_ok(error) || ksi_file_read(file, 0, start, sizeof start, error) != KS_OK)
-        return false;
-    if (ksi_record_has_magic(KSI_RECORD_EXPORT, start, sizeof start))
-        return true;
-    if (!ksi_has_magic(start, sizeof start))
-        ksi_fail(error, KS_ERROR_FOREIGN,
-                 "neither an exported slot nor a Keepsake save: it does not begin like one");
-    return false;
-}
-
 /* `size` bytes from `offset`, or all that are left. Nothing larger fits in a slot. */
 static ksi_in read_span(ksi_slot_call *call, const ksi_file *file, uint64_t offset, uint64_t size)
 {
@@ -157,6 +143,41 @@ static ksi_in read_span(ksi_slot_call *call, const ksi_file *file, uint64_t offs
     else
         ksi_fail_memory(call->error);
     return ksi_in_of(bytes, ksi_ok(call->error) ? (size_t)size : 0);
+}
+
+static void refuse_start(ksi_in start, ks_error *error)
+{
+    static const char *const encodings[] = {
+        [KSI_SYNTAX_TEXT] = "Name=Value text",
+        [KSI_SYNTAX_JSON] = "JSON",
+        [KSI_SYNTAX_MESSAGEPACK] = "MessagePack",
+    };
+    const size_t size = ksi_in_left(&start);
+    const char *encoding = encodings[ksi_sniff((ksi_text){ (const char *)start.at, size })];
+    if (encoding)
+        ksi_fail(error, KS_ERROR_ENCODING,
+                 "it is %s, and a save must be an archive to be imported: convert it with "
+                 "keepsake convert, or ks_document_write_file",
+                 encoding);
+    ksi_wrapper_refuse(ksi_wrapper_of(start.at, size), "a save", error);
+    ksi_fail(error, KS_ERROR_FOREIGN,
+             "neither an exported slot nor a Keepsake save: it does not begin like one");
+}
+
+/* Whether its first bytes are an export's. Fails if they are not an archive's either. */
+static bool is_export(ksi_slot_call *call, const ksi_file *file)
+{
+    const ksi_in start = read_span(call, file, 0, KSI_SNIFF_SIZE);
+    const size_t size = ksi_in_left(&start);
+    if (size < TELLING_SIZE) {
+        ksi_fail(call->error, KS_ERROR_TRUNCATED, "the file is %s", size ? "cut short" : "empty");
+        return false;
+    }
+    if (ksi_record_has_magic(KSI_RECORD_EXPORT, start.at, TELLING_SIZE))
+        return true;
+    if (!ksi_has_magic(start.at, TELLING_SIZE))
+        refuse_start(start, call->error);
+    return false;
 }
 
 static ksi_in read_record(ksi_slot_call *call, const ksi_file *file)
@@ -213,9 +234,8 @@ static void parse_export(ksi_slot_call *call, parcel *self, const ksi_file *file
         ksi_fail(call->error, KS_ERROR_CORRUPT, "the exported slot's metadata is damaged");
 }
 
-static void parse_save(ksi_slot_call *call, parcel *self, const ksi_file *file)
+static void parse_save(ksi_slot_call *call, parcel *self, ksi_in in)
 {
-    const ksi_in in = read_span(call, file, 0, ksi_file_size(file));
     ksi_slot_edit edit;
     const ksi_slot_edit *item = &edit;
     if (!ksi_ok(call->error) ||
@@ -228,15 +248,18 @@ static void parse_save(ksi_slot_call *call, parcel *self, const ksi_file *file)
     self->generation.order = KSI_MAX_SERIAL;
 }
 
-static bool parse_file(ksi_slot_call *call, parcel *self, const char *path, bool has_name)
+static bool parse_file(ksi_slot_call *call, parcel *self, const char *path,
+                       const ks_buffer *converted, bool has_name)
 {
-    ksi_file *file = ksi_file_open(path, &call->memory->allocator, call->error);
-    if (!file)
+    ksi_file *file = converted ? NULL : ksi_file_open(path, &call->memory->allocator, call->error);
+    if (converted)
+        parse_save(call, self, ksi_in_of(converted->data, converted->size));
+    else if (!file)
         return false;
-    if (is_export(file, call->error))
+    else if (is_export(call, file))
         parse_export(call, self, file);
     else
-        parse_save(call, self, file);
+        parse_save(call, self, read_span(call, file, 0, ksi_file_size(file)));
     ksi_file_close(file);
     if (!self->name && !has_name)
         ksi_fail(call->error, KS_ERROR_ARGUMENT, "it is a plain save, so its slot needs a name");
@@ -245,14 +268,14 @@ static bool parse_file(ksi_slot_call *call, parcel *self, const char *path, bool
     return ksi_ok(call->error);
 }
 
-ks_status ks_slot_import(ks_slots *slots, const char *path, const char *name,
-                         ks_slot_outcome *outcome, ks_error *error)
+ks_status ksi_slot_import(ks_slots *slots, const char *path, const ks_buffer *converted,
+                          const char *name, ks_slot_outcome *outcome, ks_error *error)
 {
     ksi_slot_call call;
     parcel self = { .name = NULL };
     if (ksi_slot_call_begin(&call, slots, error, path, "ks_slot_import") &&
         (!name || ksi_slot_check_name(name, "a slot", call.error)) &&
-        parse_file(&call, &self, path, name))
+        parse_file(&call, &self, path, converted, name))
         install(&call, &self, name ? name : self.name);
     if (!ksi_slot_call_applied(&call))
         self.outcome = (ks_slot_outcome){ 0 };
@@ -260,4 +283,10 @@ ks_status ks_slot_import(ks_slots *slots, const char *path, const char *name,
     if (outcome)
         *outcome = self.outcome;
     return status;
+}
+
+ks_status ks_slot_import(ks_slots *slots, const char *path, const char *name,
+                         ks_slot_outcome *outcome, ks_error *error)
+{
+    return ksi_slot_import(slots, path, NULL, name, outcome, error);
 }
