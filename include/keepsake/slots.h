@@ -228,7 +228,7 @@ KS_API ks_status ks_slot_copy(ks_slots *slots, const char *slot, uint64_t genera
 /* Writes one generation as one file, which is replaced atomically. */
 KS_API ks_status ks_slot_export(ks_slots *slots, const char *slot, uint64_t generation,
                                 const char *path, ks_error *error);
-/* Makes a slot of such a file, under the name in it if `name` is NULL; or of a plain save. */
+/* Makes a slot of such a file, under the name in it if `name` is NULL; or of an archive. */
 KS_API ks_status ks_slot_import(ks_slots *slots, const char *path, const char *name,
                                 ks_slot_outcome *outcome, ks_error *error);
 

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 
 #include <stdio.h>
+#include <string.h>
 
 const char *ks_status_text(ks_status status)
 {
@@ -43,4 +44,15 @@ void ksi_error_prefix(ks_error *error, const char *subject)
     ks_error cause = *error;
     ksi_error_clear(error);
     ksi_fail(error, cause.status, "%.200s: %s", subject, cause.message);
+}
+
+void ksi_error_name_file(ks_error *error, const char *path)
+{
+    const char *message = error->message;
+    const size_t size = strlen(path);
+    for (const char *at = message; size > 0 && (at = strstr(at, path)); at++) {
+        if (at == message ? at[size] == ':' : at[-1] == '"' && at[size] == '"')
+            return;
+    }
+    ksi_error_prefix(error, path);
 }

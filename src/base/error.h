@@ -28,5 +28,7 @@ ks_status ksi_fail_memory(ks_error *error);
 
 /* Puts "`subject`: " before the message of a failure. */
 void ksi_error_prefix(ks_error *error, const char *subject);
+/* The same for the path of a file, unless the message names that already. */
+void ksi_error_name_file(ks_error *error, const char *path);
 
 #endif

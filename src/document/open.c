@@ -169,8 +169,7 @@ ks_document *ks_document_open_file(const char *path, const ks_document_options *
         document->file_path = ksi_document_keep(document, ksi_text_of(path));
         ksi_source source = { .file = document->file, .size = ksi_file_size(document->file) };
         open_source(document, source, options);
-        if (!strstr(document->error.message, path))
-            ksi_error_prefix(&document->error, path);
+        ksi_error_name_file(&document->error, path);
     }
     return finish(document, options);
 }

@@ -21,8 +21,7 @@ ks_status ks_metadata_read_file(ks_metadata *metadata, const char *path,
     if (file) {
         ksi_metadata_read(metadata, &(ksi_source){ .file = file, .size = ksi_file_size(file) },
                           &resolved, error);
-        if (!strstr(error->message, path))
-            ksi_error_prefix(error, path);
+        ksi_error_name_file(error, path);
     }
     ksi_file_close(file);
     return error->status;

@@ -40,7 +40,7 @@ ks_status ksi_operation_end(ksi_operation *operation, const char *path)
     ks_error *error = operation->error;
     ksi_operation_publish(operation);
     ksi_notes_free(&operation->notes);
-    if (path && is_about_bytes(error->status) && !strstr(error->message, path))
-        ksi_error_prefix(error, path);
+    if (path && is_about_bytes(error->status))
+        ksi_error_name_file(error, path);
     return operation->world ? ksi_world_keep_error(operation->world, error) : error->status;
 }

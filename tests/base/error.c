@@ -48,3 +48,16 @@ Test(error, any_status_has_a_text)
     cr_assert_str_eq(ks_status_text(KS_ERROR_DISK_FULL), "the disk is full");
     cr_assert_str_eq(ks_status_text((ks_status)1000), "unknown status");
 }
+
+Test(error, a_file_is_named_once)
+{
+    const char *const messages[][2] = { { "the save is empty", "save: the save is empty" },
+                                        { "save: it is empty", "save: it is empty" },
+                                        { "cannot read \"save\"", "cannot read \"save\"" } };
+    for (size_t i = 0; i < KSI_COUNT_OF(messages); i++) {
+        ks_error error = { 0 };
+        ksi_fail(&error, KS_ERROR_IO, "%s", messages[i][0]);
+        ksi_error_name_file(&error, "save");
+        cr_expect_str_eq(error.message, messages[i][1]);
+    }
+}

@@ -5,6 +5,7 @@
 #include "validity.h"
 #include "venue.h"
 #include "verdict.h"
+#include "world/world.h"
 
 enum {
     MOST_VISITS = 3,
@@ -48,19 +49,28 @@ static void require_unchanged(ks_world *world, const picture *before)
     ks_buffer_free(&after.save);
 }
 
-void trial_check_world(ks_world *world)
+static uint64_t hash_after_reloading(ks_world *world)
 {
-    require_valid(world);
     ks_buffer save = { 0 };
-    uint64_t hashes[2];
+    uint64_t hash;
     const ks_load_options options = { .evolution.accept_newer = true };
-    REQUIRE_OK(world, ks_world_hash(world, NULL, &hashes[0]));
     REQUIRE_OK(world, ks_save_memory(world, &save, NULL, NULL));
     REQUIRE_OK(world, ks_load_memory(world, save.data, save.size, &options, NULL));
     require_valid(world);
-    REQUIRE_OK(world, ks_world_hash(world, NULL, &hashes[1]));
-    REQUIRE(hashes[0] == hashes[1], "loading its own save changed the world");
+    REQUIRE_OK(world, ks_world_hash(world, NULL, &hash));
     ks_buffer_free(&save);
+    return hash;
+}
+
+void trial_check_world(ks_world *world)
+{
+    require_valid(world);
+    uint64_t hash;
+    REQUIRE_OK(world, ks_world_hash(world, NULL, &hash));
+    /* Objects that were carried for want of an outer may find one in the world's own save. */
+    if (world->carries_objects)
+        hash = hash_after_reloading(world);
+    REQUIRE(hash_after_reloading(world) == hash, "loading its own save changed the world");
 }
 
 /* Loads the trial's save, or else the stored `partition`. */
