@@ -67,7 +67,8 @@ typedef struct ks_host {
      * in the saved order, or it destroyed any, it calls this for all that it restored, in the saved
      * order. */
     void (*arrange)(void *context, void *object, const ks_type *type);
-    /* For storage that moves when objects are spawned or destroyed: where the object is now. */
+    /* For storage that moves when objects are spawned or destroyed: where the object is now, or
+     * NULL if it is gone. */
     void *(*locate)(void *context, uint64_t id, const ks_type *type);
     /* The real type of an object that was adopted, listed or pooled as `type`; NULL for `type`. */
     const ks_type *(*type_of)(void *context, const void *object, const ks_type *type);

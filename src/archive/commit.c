@@ -215,6 +215,7 @@ static void apply(ksi_reading *r, const ksi_extents *extents, const uint32_t *re
     r->request.commit(r->request.context, &outcome);
     ksi_objects_end_destroying(world);
     world->phase = KSI_PHASE_IDLE;
+    ksi_world_locate_all(world);
     r->request.settle(r->request.context, &outcome);
     if (world->load_watcher.restored)
         world->load_watcher.restored(world->load_watcher.context, restored, count);

@@ -196,8 +196,11 @@ static uint32_t settle(ksi_reading *r, const claim *c, uint32_t stored_outer)
                    ? shelve(r, c)
                    : leave_out(
                          r, c, KS_NOTE_CARRIED,
-                         "this program has no such type, so the object is kept for the next save: "
-                         "add was(), or retire it");
+                         c->placed
+                             ? "this program has no such type, so the object is kept for the "
+                               "next save: add its pool or global first, add was(), or retire it"
+                             : "this program has no such type, so the object is kept for the "
+                               "next save: add was(), or retire it");
     if (outer != KSI_TOP && !world->marks[outer])
         keep_path(r, outer);
     if (node)

@@ -1,5 +1,6 @@
 #include "archive/past.h"
 
+#include "reflect/walk.h"
 #include "world/addresses.h"
 
 typedef struct former {
@@ -33,6 +34,7 @@ bool ksi_past_open(ksi_past *past, ks_world *world)
                         .arena.allocator = allocator,
                         .formers = KSI_INDEX(allocator),
                         .departed = KSI_INDEX(allocator),
+                        .assets = KSI_INDEX(allocator),
                         .shadows = ksi_allocate(allocator, world->nodes.count, sizeof(char *)) };
     return past->shadows && ksi_bitset_reset(&past->displaced, allocator, world->nodes.count) &&
            ksi_bitset_reset(&past->kept, allocator, world->nodes.count) && ksi_past_add_sheaf(past);
@@ -45,6 +47,7 @@ void ksi_past_free(ksi_past *past)
         ksi_release(past->arena.allocator, arrays[i]);
     ksi_index_free(&past->formers);
     ksi_index_free(&past->departed);
+    ksi_index_free(&past->assets);
     ksi_arena_free(&past->arena);
 }
 
@@ -89,6 +92,41 @@ bool ksi_past_file_shadows(ksi_past *past)
     sheaf->count = 0;
     past->unfiled = sheaf->earlier ? sheaf->earlier : sheaf;
     return true;
+}
+
+const char *ksi_past_asset_name(const ksi_past *past, const void *pointer, const ks_type *type)
+{
+    const void *const asset[] = { pointer, type };
+    return ksi_index_get(&past->assets, KSI_KEY(asset));
+}
+
+/* It stops the walk when out of memory. */
+static bool name_asset(ksi_walk *walk, const ksi_place *place)
+{
+    ksi_past *past = walk->context;
+    const ks_host *host = &past->world->host;
+    const ksi_shape *shape = place->member->shape;
+    if (shape->kind != KS_KIND_REFERENCE)
+        return true;
+    const void *const asset[] = { ksi_load_pointer(place->address), shape->type->element };
+    if (!asset[0] || ksi_past_asset_name(past, asset[0], asset[1]) ||
+        ksi_past_at_address(past, asset[0], shape->element))
+        return false;
+    const char *name = host->identify(host->context, asset[0], asset[1]);
+    const char *copy = name ? ksi_arena_text(&past->arena, ksi_text_of(name)) : NULL;
+    walk->stop = name && !(copy && ksi_index_put(&past->assets, KSI_KEY(asset), copy));
+    return false;
+}
+
+bool ksi_past_name_assets(ksi_past *past, const ksi_shape *shape, char *address, uint8_t filter)
+{
+    ksi_walk walk = { .allocator = past->arena.allocator,
+                      .traits = KSI_TRAIT_ASSET,
+                      .filter = filter,
+                      .enter = name_asset,
+                      .context = past };
+    ksi_walk_run(&walk, ksi_place_of(shape, address));
+    return !walk.stop;
 }
 
 const ksi_node *ksi_past_former(const ksi_past *past, uint32_t node)

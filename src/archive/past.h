@@ -30,6 +30,8 @@ typedef struct ksi_past {
     ksi_index formers;    /* those, by number, by position and by name */
     ksi_index departed;   /* their numbers, by address */
 
+    ksi_index assets; /* the host's names for what shadows point to, by address and type */
+
     ksi_bitset kept; /* nodes whose values are written already, or have a shadow */
     char **shadows;  /* by node; set only for those */
     /* Not yet in `shadows`, where each would cost the game's touch a cache miss. */
@@ -65,6 +67,12 @@ static inline bool ksi_past_add_shadow(ksi_past *past, ksi_shadow shadow)
 
 /* Files a few of the unfiled shadows. False if there were none. */
 bool ksi_past_file_shadows(ksi_past *past);
+
+/* Asks the host the names of the assets that a value points to, before the game lets go of them.
+ * False when out of memory. */
+bool ksi_past_name_assets(ksi_past *past, const ksi_shape *shape, char *address, uint8_t filter);
+/* The name that an asset had then, or NULL if the host was not asked or did not know it. */
+const char *ksi_past_asset_name(const ksi_past *past, const void *pointer, const ks_type *type);
 
 /* What a displaced node was. */
 const ksi_node *ksi_past_former(const ksi_past *past, uint32_t node);

@@ -411,9 +411,10 @@ bool ksi_reading_step(ksi_reading *r, double deadline)
     if (r->stage == KSI_READING_DONE)
         return true;
     world->hidden_position = SIZE_MAX;
+    /* Storage that moves would leave the addresses behind if the game ran in between. */
     do
         do_unit(r, true);
-    while (r->stage != KSI_READING_DONE && ksi_clock_steady() < deadline);
+    while (r->stage != KSI_READING_DONE && (world->host.locate || ksi_clock_steady() < deadline));
     if (r->stage == KSI_READING_DONE)
         return true;
     world->phase = KSI_PHASE_FROZEN;

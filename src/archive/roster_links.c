@@ -109,7 +109,8 @@ uint32_t ksi_roster_add_outside(ksi_roster *roster, const void *pointer, const k
                                 ks_error *error)
 {
     const ks_host *host = &roster->world->host;
-    ksi_text name = ksi_text_of(host->identify(host->context, pointer, type));
+    const char *known = roster->past ? ksi_past_asset_name(roster->past, pointer, type) : NULL;
+    ksi_text name = ksi_text_of(known ? known : host->identify(host->context, pointer, type));
     uint32_t word = KSI_REFERENCE_LOST;
     if (name.data && ksi_name_fault(name))
         ksi_fail(error, KS_ERROR_HOST, "the name \"%.100s\" from the host's identify %s", name.data,

@@ -139,6 +139,14 @@ static void write_early(ksi_slicer *s, uint32_t node, uint32_t traits)
     end_work(s, phase);
 }
 
+static bool name_assets(ksi_slicer *s, const ksi_shadow_plan *plan, char *shadow)
+{
+    const ksi_phase phase = begin_work(s);
+    const bool are_named = ksi_past_name_assets(&s->past, plan->shape, shadow, plan->filter);
+    end_work(s, phase);
+    return are_named;
+}
+
 static bool make_shadow(ksi_slicer *s, uint32_t node, const ksi_node *self)
 {
     ksi_past *past = &s->past;
@@ -146,7 +154,8 @@ static bool make_shadow(ksi_slicer *s, uint32_t node, const ksi_node *self)
     if (!plan->shape)
         return false;
     ksi_shadow shadow = { ksi_shadow_make(plan, self->address, &past->arena), node };
-    return shadow.address &&
+    const bool has_assets = past->world->host.identify && (plan->shape->traits & KSI_TRAIT_ASSET);
+    return shadow.address && (!has_assets || name_assets(s, plan, shadow.address)) &&
            (!past->world->parked_count ||
             ksi_gathering_add_parked(&s->writing.gathering, node, shadow.address)) &&
            ksi_past_add_shadow(past, shadow);

@@ -155,6 +155,16 @@ static gen_type *describe_owner(gen_run *run, const gen_site *site, gen_site tar
     return type;
 }
 
+static gen_type *describe_chain(gen_run *run, const gen_site *site, gen_site target)
+{
+    const gen_word *word = gen_take(&site->words, site->words.of[GEN_LIST] ? GEN_LIST : GEN_RING);
+    if (is_object_type(run, target.type) && !site->words.of[GEN_OWNED])
+        return gen_new_fault(run, site,
+                             "would save copies of objects: remove the word, so that the links are "
+                             "references, or add owned if the nodes are no objects");
+    return describe_owner(run, site, target, word);
+}
+
 /* Offers only the words that would fit this target, in this place. */
 static gen_type *describe_unknown(gen_run *run, const gen_site *site, CXType target)
 {
@@ -216,7 +226,6 @@ gen_type *gen_describe_pointer(gen_run *run, const gen_site *site)
     if (words->of[GEN_SYMBOL] && !is_void(target.type))
         return describe_symbol(run, site, &target);
     if ((words->of[GEN_LIST] || words->of[GEN_RING]) && is_record_type(target.type))
-        return describe_owner(run, site, target,
-                              gen_take(words, words->of[GEN_LIST] ? GEN_LIST : GEN_RING));
+        return describe_chain(run, site, target);
     return describe_unmarked(run, site, &target);
 }

@@ -73,10 +73,12 @@ static uint32_t own_traits(const ksi_shape *shape)
     case KS_KIND_REFERENCE:
         if (ksi_type_is_soft(type))
             return KSI_TRAIT_SOFT | KSI_TRAIT_OWNS | KSI_TRAIT_CALLBACK;
-        return type->handle ? KSI_TRAIT_ADAPTED | KSI_TRAIT_HANDLE | KSI_TRAIT_VOLATILE
-                            : KSI_TRAIT_POINTS;
+        if (type->handle)
+            return KSI_TRAIT_ADAPTED | KSI_TRAIT_HANDLE | KSI_TRAIT_VOLATILE;
+        return KSI_TRAIT_POINTS |
+               (type->element && (type->element->flags & KS_TYPE_OBJECT) ? 0 : KSI_TRAIT_ASSET);
     case KS_KIND_INTERIOR:
-        return KSI_TRAIT_POINTS | KSI_TRAIT_CALLBACK | KSI_TRAIT_VOLATILE;
+        return KSI_TRAIT_INTERIOR | KSI_TRAIT_POINTS | KSI_TRAIT_CALLBACK | KSI_TRAIT_VOLATILE;
     case KS_KIND_CODEC:
         return KSI_TRAIT_OWNS | KSI_TRAIT_CALLBACK | KSI_TRAIT_VOLATILE;
     default:

@@ -31,12 +31,14 @@ enum {
     KSI_TRAIT_HANDLE = 1 << 9, /* but not a soft reference */
     KSI_TRAIT_SOFT = 1 << 10,
     KSI_TRAIT_VOLATILE = 1 << 11, /* what is saved for it depends on more than its own memory */
-    KSI_TRAIT_ANY = 1 << 12,      /* every shape has this */
-    KSI_TRAITS_DEEP = (1 << 13) - 1,
+    KSI_TRAIT_INTERIOR = 1 << 12,
+    KSI_TRAIT_ASSET = 1 << 13, /* a raw reference to something that need not be an object */
+    KSI_TRAIT_ANY = 1 << 14,   /* every shape has this */
+    KSI_TRAITS_DEEP = (1 << 15) - 1,
     /* Within its own bytes. */
-    KSI_TRAIT_BUILT = 1 << 13,    /* a container or C++ class, to construct and destruct */
-    KSI_TRAIT_DEFAULTS = 1 << 14, /* a default value or a construct hook */
-    KSI_TRAIT_COMPUTED = 1 << 15  /* a default that only running the game's code reveals */
+    KSI_TRAIT_BUILT = 1 << 15,    /* a container or C++ class, to construct and destruct */
+    KSI_TRAIT_DEFAULTS = 1 << 16, /* a default value or a construct hook */
+    KSI_TRAIT_COMPUTED = 1 << 17  /* a default that only running the game's code reveals */
 };
 
 typedef struct ksi_shape ksi_shape;

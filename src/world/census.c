@@ -123,9 +123,13 @@ static void settle(ksi_census *census, record *listed, uint32_t outer)
         fail_duplicate(census, listed, node);
     if (!ksi_ok(census->error))
         return;
-    if (!node)
+    if (!node) {
+        const ksi_region *region = ksi_regions_find(world, listed->address);
+        world->shares_addresses |= (region && region->base == listed->address) ||
+                                   find_record(census, listed->address, listed);
         node = ksi_tree_add(world, outer, listed->name, listed->shape->number, KSI_NODE_LISTED,
                             listed->address);
+    }
 
     unsigned flags = ksi_node_at(world, node)->flags & ~(unsigned)KSI_NODE_PUBLIC;
     ksi_changes_recast(world, node, flags | listed->flags, listed->shape->number);

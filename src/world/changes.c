@@ -14,6 +14,11 @@ void ks_touch(ks_world *world, const void *object)
 {
     if (!object || !(world->journals || world->capture.keep_values))
         return;
+    if (KSI_UNLIKELY(world->shares_addresses)) {
+        if (ksi_world_node_of(world, object))
+            ksi_addresses_visit(world, object, ksi_changes_touch);
+        return;
+    }
     /* A capture is about to copy the object, whose size is known only once its node has arrived. */
     if (world->capture.keep_values)
         ksi_prefetch_lines(object, KSI_CACHE_LINE_SIZE, COPIED_LINE_COUNT);

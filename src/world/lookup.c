@@ -29,9 +29,24 @@ void *ks_find_in(ks_world *world, const void *outer, const char *name)
                                     : NULL;
 }
 
+/* Of two objects at one address, a walk goes on from the one that it gave last. */
+static uint32_t previous_node(ks_world *world, const void *previous)
+{
+    const uint32_t last = world->last_walked;
+    const bool is_last = world->shares_addresses && previous && last < world->nodes.count &&
+                         ksi_node_at(world, last)->address == previous;
+    return is_last ? last : ksi_world_node_of(world, previous);
+}
+
+static void *walk_to(ks_world *world, uint32_t node)
+{
+    world->last_walked = node;
+    return ksi_node_locate(world, node);
+}
+
 void *ks_next(ks_world *world, const void *previous, const ks_type *type)
 {
-    uint32_t node = ksi_world_node_of(world, previous);
+    uint32_t node = previous_node(world, previous);
     const ksi_shape *base = type ? ksi_shapes_find(&world->registry.shapes, type) : NULL;
     if ((previous && !node) || (type && !base))
         return NULL;
@@ -42,7 +57,7 @@ void *ks_next(ks_world *world, const void *previous, const ks_type *type)
         node = world->order.items[i];
         if (ksi_node_is_live(world, node) &&
             ksi_shape_base_offset(ksi_node_shape(world, node), base) >= 0)
-            return ksi_node_locate(world, node);
+            return walk_to(world, node);
     }
     return NULL;
 }
@@ -50,13 +65,13 @@ void *ks_next(ks_world *world, const void *previous, const ks_type *type)
 void *ks_next_in(ks_world *world, const void *outer, const void *previous)
 {
     uint32_t parent = ksi_world_live_node(world, outer);
-    uint32_t node = ksi_world_node_of(world, previous);
+    uint32_t node = previous_node(world, previous);
     if ((outer && !parent) || (previous && (!node || ksi_node_at(world, node)->outer != parent)))
         return NULL;
     node = node ? ksi_node_at(world, node)->next : ksi_node_at(world, parent)->first_inner;
     while (node && !ksi_node_is_live(world, node))
         node = ksi_node_at(world, node)->next;
-    return object_at(world, node);
+    return walk_to(world, node);
 }
 
 const ks_type *ks_object_type(ks_world *world, const void *object)

@@ -22,14 +22,24 @@ uint32_t ksi_world_live_node(ks_world *world, const void *object)
     return ksi_node_is_live(world, node) ? node : 0;
 }
 
+/* Where storage moves, an address may be one that another object has left. */
+bool ksi_world_is_ambiguous(ks_world *world, const void *object)
+{
+    return object && world->shares_addresses && !world->host.locate &&
+           ksi_addresses_visit(world, object, NULL) > 1;
+}
+
 ks_status ksi_world_require_node(ks_world *world, const void *object, bool optional,
                                  const char *call, uint32_t *node)
 {
     *node = ksi_world_live_node(world, object);
+    if (ksi_world_is_ambiguous(world, object))
+        return ksi_world_fail(world, KS_ERROR_ARGUMENT, "%s: " KSI_AMBIGUITY, call, object);
     if (*node || (!object && optional))
         return KS_OK;
-    return ksi_world_fail(world, KS_ERROR_NOT_FOUND, "%s: %p is not an object of this world", call,
-                          object);
+    return ksi_world_fail(world, KS_ERROR_NOT_FOUND, "%s: %p is not an object of this world%s",
+                          call, object,
+                          world->host.enumerate ? ": if it is new, call ks_world_refresh" : "");
 }
 
 ks_status ksi_world_find_room(ks_world *world, const void *outer, const char *name,
@@ -141,6 +151,7 @@ ks_status ksi_world_adopt(ks_world *world, const ks_object *object, unsigned fla
         return status;
     if (!ksi_tree_reserve(world, 1))
         return ksi_world_fail(world, KS_ERROR_MEMORY, "out of memory");
+    world->shares_addresses |= ksi_addresses_find(world, object->address, NULL) != 0;
     *node = ksi_tree_add(world, room.outer, room.name, room.type, object->flags | flags,
                          object->address);
     if (world->ids)

@@ -141,7 +141,9 @@ struct ks_world {
 
     KSI_ARRAY(ksi_region *) regions; /* by address */
     ksi_chains address_map;          /* the objects that lie in no region */
-    size_t mapped_count;             /* `order` up to here has been offered to that map */
+    bool shares_addresses; /* two objects have begun at one, as a struct and its first member do */
+    uint32_t last_walked;  /* by ks_next or ks_next_in */
+    size_t mapped_count;   /* `order` up to here has been offered to that map */
 
     KSI_ARRAY(uint32_t) pools;
     KSI_ARRAY(uint32_t) doomed; /* destroyed while another was being destroyed */

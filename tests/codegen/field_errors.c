@@ -17,6 +17,10 @@ REFUSES(an_array_of_pointers_to_a_plain_struct,
         "game.h:1: A.p holds pointers of unknown meaning: give B a KS_TYPE if it is an object, or "
         "add KS(each(owned)), KS(interior), KS(asset) or KS(skip)")
 
+REFUSES(a_list_of_objects, "struct KS_TYPE(all) A { struct A *first KS(list(next)), *next; };",
+        "game.h:1: A.first would save copies of objects: remove the word, so that the links are "
+        "references, or add owned if the nodes are no objects")
+
 REFUSES(a_pointer_to_a_system_type, "#include <stdio.h>\nstruct KS_TYPE(all) A { FILE *log; };",
         "game.h:2: A.log is a pointer to the system's type _IO_FILE: add KS(asset), "
         "KS(codec(name)) or KS(skip)")

@@ -7,8 +7,8 @@ target_link_libraries(test-hosts-things PUBLIC keepsake::keepsake)
 keepsake_reflect(test-hosts-things SCHEMA things HEADERS things.h)
 
 keepsake_add_test(test-hosts
-    adoption.c engine.c enumeration.c fixture.c globals.c handles.c hooks.c links.c moving.c
-    outside.c plugins.c pools.c run_time.c spawning.c stale.c threads.c)
+    adoption.c deltas.c engine.c enumeration.c fixture.c globals.c handles.c hooks.c links.c
+    moving.c outside.c plugins.c pools.c run_time.c spawning.c stale.c threads.c)
 target_link_libraries(test-hosts PRIVATE test-hosts-things)
 keepsake_reflect(test-hosts SCHEMA plugin HEADERS plugin.h IMPORTS things)
 

@@ -128,3 +128,15 @@ void append_word(char *list, size_t capacity, const char *word)
     size_t used = strlen(list);
     snprintf(list + used, capacity - used, "%s%s", used ? " " : "", word);
 }
+
+void carry_change(ks_world *world, void (*change)(ks_world *world), ks_world *loaded)
+{
+    const ks_save_options options = { .baseline = ks_baseline_new(world) };
+    ks_buffer base = { 0 };
+    assert_ok(world, ks_save_memory(world, &base, &options, NULL));
+    change(world);
+    assert_ok(world, try_save(world, &options));
+    const ks_source links[] = { { NULL, base.data, base.size }, { NULL, saved.data, saved.size } };
+    assert_ok(loaded, ks_load_chain(loaded, links, 2, NULL, NULL));
+    ks_buffer_free(&base);
+}

@@ -27,6 +27,9 @@ ks_status try_load(ks_world *world, const ks_load_options *options);
 void save(ks_world *world);
 void load(ks_world *world);
 
+/* Saves the world, then what `change` does to it as a delta, and loads the chain into `loaded`. */
+void carry_change(ks_world *world, void (*change)(ks_world *world), ks_world *loaded);
+
 void *spawn(ks_world *world, const ks_type *type, void *outer, const char *name);
 /* It must exist. */
 void *find(ks_world *world, const char *path);

@@ -207,3 +207,26 @@ Test(moving, a_copy_can_be_loaded_into_an_outer_that_moves)
     cr_assert_eq(rows[4].outer, rows[2].id);
     cr_assert_eq(rows[5].as.crate.weight, 'a');
 }
+
+Test(moving, a_baseline_hashes_objects_where_a_load_has_left_them)
+{
+    save(populate(open_world(), "a"));
+    ks_world *world = populate(open_ecs(), "z");
+    ks_baseline *baseline = ks_baseline_new(world);
+    assert_ok(world, try_load(world, &(ks_load_options){ .baseline = baseline }));
+    ((Crate *)find(world, "a.Crate"))->weight = 0;
+    assert_ok(world, try_save(world, &(ks_save_options){ .baseline = baseline }));
+    cr_assert_eq(report.object_count, 1);
+}
+
+Test(moving, storage_may_move_between_the_steps_of_a_load)
+{
+    save(populate(open_world(), "abc"));
+    ks_world *world = open_ecs();
+    const ks_source source = { NULL, saved.data, saved.size };
+    ks_task *task = ks_load_chain_begin(world, &source, 1, NULL);
+    while (!ks_task_step(task, 0))
+        move_rows();
+    assert_ok(world, ks_task_end(task, NULL));
+    assert_rows("abc");
+}

@@ -197,3 +197,21 @@ Test(outside, without_an_arena_such_memory_outlives_its_object)
     load(world);
     cr_assert_str_eq(text, "Exit");
 }
+
+Test(outside, a_sliced_save_names_an_asset_before_the_game_lets_go_of_it)
+{
+    const ks_world_options options = { .host = { .context = &old_sounds, .identify = identify },
+                                       .tracking = KS_TRACK_TOUCH };
+    ks_world *world = open_schema(&things_schema, &options);
+    Speaker *speaker = spawn(world, KS_TYPE_OF(Speaker), NULL, "speaker");
+    speaker->sound = &old_sounds.sounds[0];
+    ks_task *task = ks_save_memory_begin(world, &saved, NULL);
+    ks_touch(world, speaker);
+    speaker->sound = NULL;
+    old_sounds.sounds[0].name = "added";
+    assert_ok(world, ks_task_end(task, NULL));
+
+    world = open_library(&new_sounds);
+    load(world);
+    cr_assert_str_eq(((Speaker *)find(world, "speaker"))->sound->name, "moo");
+}

@@ -301,3 +301,40 @@ Test(pools, a_derived_type_that_overflows_its_slot_fails_the_save)
     cr_assert_eq(try_save(world, NULL), KS_ERROR_SCHEMA);
     assert_error(world, KS_ERROR_SCHEMA, "set the pool's stride");
 }
+
+static Yard yards[2];
+
+static ks_world *world_with_yard(Yard *yard)
+{
+    ks_world *world =
+        open_schema(&things_schema, &(ks_world_options){ .tracking = KS_TRACK_TOUCH });
+    const ks_pool pool = crate_pool(yard->crates);
+    assert_ok(world, ks_adopt(world, &(ks_object){ yard, KS_TYPE_OF(Yard), .name = "yard" }));
+    assert_ok(world, ks_world_add_pool(world, &pool));
+    yard->crates[0].weight = 1;
+    return world;
+}
+
+static void change_yard(ks_world *world)
+{
+    ks_touch(world, &yards[0]);
+    yards[0].first = &yards[0].crates[2];
+    yards[0].crates[0].weight = 5;
+}
+
+Test(pools, a_touch_means_both_the_first_slot_and_the_struct_that_it_begins)
+{
+    carry_change(world_with_yard(&yards[0]), change_yard, world_with_yard(&yards[1]));
+    cr_assert(yards[1].first == &yards[1].crates[2] && yards[1].crates[0].weight == 5);
+}
+
+Test(pools, a_call_that_needs_one_object_refuses_an_address_of_two)
+{
+    ks_world *world = world_with_yard(&yards[0]);
+    cr_assert_eq(ks_partition_unload(world, &yards[0], NULL, NULL), KS_ERROR_ARGUMENT);
+    assert_error(world, KS_ERROR_ARGUMENT, "two objects begin at");
+    size_t count = 0;
+    for (void *object = NULL; (object = ks_next(world, object, NULL));)
+        count++;
+    cr_assert_eq(count, 3, "the yard, the pool and its slot");
+}

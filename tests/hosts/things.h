@@ -79,6 +79,10 @@ typedef struct KS_TYPE(all) Sign {
     char *note KS(owned);
 } Sign;
 
+typedef struct KS_TYPE(all) Bookmark {
+    double *mark KS(interior);
+} Bookmark;
+
 typedef struct KS_TYPE(all) Packet {
     int count;
     short values[] KS(count(count));

@@ -147,6 +147,20 @@ static bool copy_paths(ksi_arena *arena, ksi_paths from, ksi_paths *to)
 }
 
 /* Values that are carried change the types of a save, which no delta could follow. */
+/* Such a pointer is stored by its target's position, which a change to another object can shift. */
+static void touch_interior_holders(ks_baseline *baseline)
+{
+    const ks_world *world = baseline->world;
+    for (size_t i = 0; i < world->order.count; i++) {
+        const uint32_t node = world->order.items[i];
+        const ksi_shape *shape = node ? ksi_node_shape(world, node) : NULL;
+        if (shape && (shape->traits & KSI_TRAIT_INTERIOR) &&
+            (ksi_shape_stored_traits(shape, ksi_filter_bit(baseline->all_fields)) &
+             KSI_TRAIT_INTERIOR))
+            ksi_bitset_add(&baseline->journal.touched, node);
+    }
+}
+
 static void restart(ks_baseline *baseline, const ksi_manifest *manifest, ksi_arena *old_arena)
 {
     ksi_arena_absorb(old_arena, &baseline->arena);
@@ -154,6 +168,9 @@ static void restart(ks_baseline *baseline, const ksi_manifest *manifest, ksi_are
     baseline->all_fields = manifest->all_fields;
     baseline->move_count = manifest->move_count;
     ksi_journal_open(baseline->world, &baseline->journal);
+    if (baseline->world->tracking != KS_TRACK_HASHES &&
+        baseline->world->registry.shapes.has_interior_pointers)
+        touch_interior_holders(baseline);
     if (!copy_paths(&baseline->arena, manifest->destroyed, &baseline->destroyed) ||
         !copy_paths(&baseline->arena, manifest->loaded, &baseline->loaded) ||
         ksi_world_carries_values(baseline->world))
