@@ -118,7 +118,8 @@ KS_API size_t ks_document_name(ks_document *document, ks_item item, char *text, 
 KS_API size_t ks_document_path(ks_document *document, ks_item item, char *text, size_t capacity);
 
 /* Adds a spawned object whose fields are all absent, or with a NULL `type` a link. An object takes
- * over a link of the same path, with the references to it. */
+ * over a link of the same path, with the references to it. No object can be added or moved to a
+ * stored partition: see ks_document_set_partition. */
 KS_API ks_item ks_document_add(ks_document *document, const char *type, ks_item outer,
                                const char *name);
 /* Removes `item` and all inside it, stored partitions too. References to `item` go to `successor`.

@@ -54,7 +54,9 @@ enum {
     /* Enums and flags. */
     KS_TYPE_SIGNED = 1 << 6,
     /* Symbols. */
-    KS_TYPE_FUNCTION = 1 << 7
+    KS_TYPE_FUNCTION = 1 << 7,
+    /* References. */
+    KS_TYPE_ASSET = 1 << 8 /* it leads outside the world, though its target's type is an object's */
 };
 
 enum {

@@ -26,8 +26,8 @@ static const char *const kind_names[] = {
 };
 
 static const char *const flag_names[] = {
-    "KS_TYPE_OBJECT", "KS_TYPE_ALL",  "KS_TYPE_MARKED", "KS_TYPE_TRANSIENT",
-    "KS_TYPE_OWNED",  "KS_TYPE_RING", "KS_TYPE_SIGNED", "KS_TYPE_FUNCTION",
+    "KS_TYPE_OBJECT", "KS_TYPE_ALL",    "KS_TYPE_MARKED",   "KS_TYPE_TRANSIENT", "KS_TYPE_OWNED",
+    "KS_TYPE_RING",   "KS_TYPE_SIGNED", "KS_TYPE_FUNCTION", "KS_TYPE_ASSET",
 };
 
 const char *gen_flags_text(gen_run *run, uint32_t flags, const char *const *names)

@@ -79,6 +79,7 @@ static gen_type *describe_asset(gen_run *run, const gen_site *site, const gen_si
     gen_type *type = gen_new_type(run, site, KS_KIND_REFERENCE);
     if (is_object_type(run, target->type)) {
         type->element = gen_reference_target(run, target);
+        type->flags = KS_TYPE_ASSET;
     } else if (!is_void(target->type)) {
         type->element = gen_new_type(run, target, KS_KIND_OPAQUE);
         type->element->name = is_record_type(target->type)
@@ -158,10 +159,10 @@ static gen_type *describe_owner(gen_run *run, const gen_site *site, gen_site tar
 static gen_type *describe_chain(gen_run *run, const gen_site *site, gen_site target)
 {
     const gen_word *word = gen_take(&site->words, site->words.of[GEN_LIST] ? GEN_LIST : GEN_RING);
-    if (is_object_type(run, target.type) && !site->words.of[GEN_OWNED])
+    if (is_object_type(run, target.type) && !site->words.of[GEN_OWNED] && !site->outer_owned)
         return gen_new_fault(run, site,
                              "would save copies of objects: remove the word, so that the links are "
-                             "references, or add owned if the nodes are no objects");
+                             "references, or make the nodes KS_TYPE(value) if they are none");
     return describe_owner(run, site, target, word);
 }
 

@@ -11,7 +11,6 @@ typedef struct ksi_evolver {
     const ks_evolution *rules;
     uint32_t game_version;
     const ksi_index *structs; /* the program's ks_types by name, old names too */
-    bool is_partition;        /* the save is a stored one, and no object may leave it */
     ksi_notes *notes;
     ks_error *error;
     ks_report *report; /* counts the migrations and the fallbacks; may be NULL */

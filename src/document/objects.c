@@ -95,13 +95,17 @@ ksi_datum *ksi_document_embody(ks_document *document, uint32_t entry, ksi_role r
     return tree;
 }
 
-static bool is_in_stored_partition(ks_document *document, uint32_t entry)
+/* An outer that is in one already is the cell as the map has it, and the stored one wins anyway. */
+static bool enters_stored_partition(ks_document *document, uint32_t entry)
 {
+    const uint32_t outer = entry_at(document, entry)->outer;
+    const bool is_in_object = outer != KSI_NONE && ksi_entry_has_data(entry_at(document, outer));
     ksi_out text = { .allocator = &document->allocator };
-    const bool is_inside =
-        ksi_places_is_intrusion(document, ksi_text_of(""), ksi_places_path(document, entry, &text));
+    const ksi_text path = ksi_places_path(document, entry, &text);
+    const bool enters = ksi_places_is_intrusion(
+        document, is_in_object ? ksi_path_outer(path) : ksi_text_of(""), path);
     ksi_out_free(&text);
-    return is_inside;
+    return enters;
 }
 
 ks_item ks_document_add(ks_document *document, const char *type, ks_item outer, const char *name)
@@ -115,7 +119,7 @@ ks_item ks_document_add(ks_document *document, const char *type, ks_item outer, 
         return entry;
     if (ksi_entry_has_data(entry_at(document, entry)))
         fail_at(document, entry, KS_ERROR_DUPLICATE, "an object already has this path");
-    else if (is_in_stored_partition(document, entry))
+    else if (enters_stored_partition(document, entry))
         fail_at(document, entry, KS_ERROR_ARGUMENT,
                 "an object cannot be added to a stored partition");
     else

@@ -131,11 +131,10 @@ static bool leaves_root(ks_document *document, uint32_t entry, ksi_text from, ks
 }
 
 /* The other side is not at hand, and may have been played on since. */
-static bool crosses_partitions(const ksi_evolver *evolver, ks_document *document, uint32_t entry,
-                               ksi_text from, ksi_text to)
+static bool crosses_bounds(ks_document *document, uint32_t entry, ksi_text from, ksi_text to)
 {
-    const bool leaves = evolver->is_partition && document->root != KSI_NONE &&
-                        leaves_root(document, entry, from, to);
+    const bool leaves = document->manifest.scope == KSI_SCOPE_SUBTREE &&
+                        document->root != KSI_NONE && leaves_root(document, entry, from, to);
     return (leaves || ksi_places_is_intrusion(document, from, to)) &&
            ksi_document_holds_objects(document, entry);
 }
@@ -145,9 +144,10 @@ static void apply(const ksi_evolver *evolver, ks_document *document, const ks_re
     ksi_text from = ksi_text_of(redirect->from);
     ksi_text to = ksi_text_of(redirect->to);
     ks_item entry = ks_document_find(document, redirect->from);
-    if (entry != KS_NO_ITEM && crosses_partitions(evolver, document, entry, from, to)) {
-        note(evolver, document, redirect, KS_NOTE_UNRESOLVED, "not redirected to ",
-             ": an object cannot enter or leave a stored partition, so it keeps its path");
+    if (entry != KS_NO_ITEM && crosses_bounds(document, entry, from, to)) {
+        note(
+            evolver, document, redirect, KS_NOTE_UNRESOLVED, "not redirected to ",
+            ": an object cannot leave a subtree or enter a stored partition, so it keeps its path");
         return;
     }
     if (entry != KS_NO_ITEM)

@@ -59,7 +59,9 @@ static bool is_word_character(char c)
 
 static void append_name(ksi_out *out, ksi_text name)
 {
-    bool bare = !plain_type_called(name) && built_kind_called(name) == KS_KIND_OPAQUE;
+    /* In text, a first # would begin a comment. */
+    bool bare = name.size > 0 && name.data[0] != '#' && !plain_type_called(name) &&
+                built_kind_called(name) == KS_KIND_OPAQUE;
     for (size_t i = 0; i < name.size; i++)
         bare &= is_word_character(name.data[i]);
     if (bare) {

@@ -52,6 +52,12 @@ static uint32_t traits_of_hooks(const ks_hooks *hooks)
     return traits;
 }
 
+static bool may_be_asset(const ks_type *reference)
+{
+    return (reference->flags & KS_TYPE_ASSET) || !reference->element ||
+           !(reference->element->flags & KS_TYPE_OBJECT);
+}
+
 static uint32_t own_traits(const ksi_shape *shape)
 {
     const ks_type *type = shape->type;
@@ -75,8 +81,7 @@ static uint32_t own_traits(const ksi_shape *shape)
             return KSI_TRAIT_SOFT | KSI_TRAIT_OWNS | KSI_TRAIT_CALLBACK;
         if (type->handle)
             return KSI_TRAIT_ADAPTED | KSI_TRAIT_HANDLE | KSI_TRAIT_VOLATILE;
-        return KSI_TRAIT_POINTS |
-               (type->element && (type->element->flags & KS_TYPE_OBJECT) ? 0 : KSI_TRAIT_ASSET);
+        return KSI_TRAIT_POINTS | (may_be_asset(type) ? KSI_TRAIT_ASSET : 0);
     case KS_KIND_INTERIOR:
         return KSI_TRAIT_INTERIOR | KSI_TRAIT_POINTS | KSI_TRAIT_CALLBACK | KSI_TRAIT_VOLATILE;
     case KS_KIND_CODEC:

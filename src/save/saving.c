@@ -16,7 +16,7 @@ static void find_root(ksi_saving *s)
     const ks_save_options *options = s->request.options;
     ks_error *error = s->operation->error;
     s->root = ksi_world_live_node(s->request.world, options->root);
-    if (ksi_world_is_ambiguous(s->request.world, options->root))
+    if (ksi_node_is_ambiguous(s->request.world, s->root))
         ksi_fail(error, KS_ERROR_ARGUMENT, "the root of the save: " KSI_AMBIGUITY, options->root);
     else if (options->root && !s->root)
         ksi_fail(error, KS_ERROR_NOT_FOUND,

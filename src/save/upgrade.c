@@ -161,7 +161,6 @@ void ksi_upgrade(ksi_loading *l)
     ksi_evolver evolver = { .rules = rules,
                             .game_version = world->game_version,
                             .structs = &structs,
-                            .is_partition = l->partition.data != NULL,
                             .notes = &operation->notes,
                             .error = error,
                             .report = operation->report };

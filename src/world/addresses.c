@@ -136,30 +136,24 @@ uint32_t ksi_addresses_find(const ks_world *world, const void *pointer, const ks
     return node;
 }
 
-static bool visit_match(ks_world *world, uint32_t node, const void *address,
-                        void (*visit)(ks_world *world, uint32_t node))
+static uint32_t lower_match(const ks_world *world, const void *address, uint32_t after,
+                            uint32_t node, uint32_t least)
 {
-    if (!is_match(world, node, (uintptr_t)address, NULL, 0))
-        return false;
-    if (visit)
-        visit(world, node);
-    return !(ksi_node_at(world, node)->flags & KSI_NODE_FIXED);
+    const bool is_lower = node > after && (!least || node < least);
+    return is_lower && is_match(world, node, (uintptr_t)address, NULL, 0) ? node : least;
 }
 
-size_t ksi_addresses_visit(ks_world *world, const void *address,
-                           void (*visit)(ks_world *world, uint32_t node))
+uint32_t ksi_addresses_next(const ks_world *world, const void *address, uint32_t after)
 {
     const ksi_region *region = ksi_regions_find(world, address);
-    const uint32_t in_region = region ? *ksi_region_node(region, address) : 0;
-    size_t count = visit_match(world, in_region, address, visit);
+    uint32_t least =
+        lower_match(world, address, after, region ? *ksi_region_node(region, address) : 0, 0);
     for (uint32_t node = ksi_chains_first(&world->address_map, ksi_address_hash(address)); node;
          node = world->address_map.next.items[node])
-        count += node != in_region && visit_match(world, node, address, visit);
-    for (size_t i = world->mapped_count; i < world->order.count; i++) {
-        const uint32_t node = world->order.items[i];
-        count += needs_mapping(world, node) && visit_match(world, node, address, visit);
-    }
-    return count;
+        least = lower_match(world, address, after, node, least);
+    for (size_t i = world->mapped_count; i < world->order.count; i++)
+        least = lower_match(world, address, after, world->order.items[i], least);
+    return least;
 }
 
 static bool may_move(const ks_world *world, uint32_t node)

@@ -83,10 +83,8 @@ static inline uint32_t ksi_addresses_find_stamped(const ks_world *world, const v
     return self->address == object && !(self->flags & KSI_NODE_FORGOTTEN) ? node : 0;
 }
 
-/* Calls `visit`, unless that is NULL, with each node whose object begins at `address`. Returns how
- * many there are, without counting globals. */
-size_t ksi_addresses_visit(ks_world *world, const void *address,
-                           void (*visit)(ks_world *world, uint32_t node));
+/* The lowest node after `after` whose object begins at `address`, or 0. */
+uint32_t ksi_addresses_next(const ks_world *world, const void *address, uint32_t after);
 
 /* The node of an object that the game names, or 0. */
 uint32_t ksi_world_node_of(ks_world *world, const void *object);

@@ -123,13 +123,9 @@ static void settle(ksi_census *census, record *listed, uint32_t outer)
         fail_duplicate(census, listed, node);
     if (!ksi_ok(census->error))
         return;
-    if (!node) {
-        const ksi_region *region = ksi_regions_find(world, listed->address);
-        world->shares_addresses |= (region && region->base == listed->address) ||
-                                   find_record(census, listed->address, listed);
+    if (!node)
         node = ksi_tree_add(world, outer, listed->name, listed->shape->number, KSI_NODE_LISTED,
                             listed->address);
-    }
 
     unsigned flags = ksi_node_at(world, node)->flags & ~(unsigned)KSI_NODE_PUBLIC;
     ksi_changes_recast(world, node, flags | listed->flags, listed->shape->number);
@@ -232,6 +228,20 @@ static void forget_unlisted(ks_world *world, ks_error *error)
     }
 }
 
+static void look_for_shared_addresses(const ksi_census *census)
+{
+    ks_world *world = census->world;
+    for (size_t i = 1; i < census->records.count; i++)
+        world->shares_addresses |=
+            census->by_address[i - 1]->address == census->by_address[i]->address;
+    for (size_t i = 0; i < world->order.count && !world->shares_addresses; i++) {
+        const uint32_t node = world->order.items[i];
+        const ksi_node *self = ksi_node_at(world, node);
+        world->shares_addresses =
+            node && !(self->flags & KSI_NODE_LISTED) && find_record(census, self->address, NULL);
+    }
+}
+
 static void take_census(ks_world *world, ks_error *error)
 {
     ksi_census census = { .world = world, .error = error };
@@ -242,6 +252,8 @@ static void take_census(ks_world *world, ks_error *error)
     world->phase = KSI_PHASE_IDLE;
     if (ksi_ok(error))
         settle_all(&census);
+    if (ksi_ok(error))
+        look_for_shared_addresses(&census);
     world->phase = KSI_PHASE_HOOKS;
     if (ksi_ok(error))
         forget_unlisted(world, error);

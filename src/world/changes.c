@@ -10,13 +10,20 @@ enum {
     COPIED_LINE_COUNT = 6
 };
 
+static void touch_all(ks_world *world, const void *address)
+{
+    if (!ksi_world_node_of(world, address))
+        return;
+    for (uint32_t node = 0; (node = ksi_addresses_next(world, address, node));)
+        ksi_changes_touch(world, node);
+}
+
 void ks_touch(ks_world *world, const void *object)
 {
     if (!object || !(world->journals || world->capture.keep_values))
         return;
     if (KSI_UNLIKELY(world->shares_addresses)) {
-        if (ksi_world_node_of(world, object))
-            ksi_addresses_visit(world, object, ksi_changes_touch);
+        touch_all(world, object);
         return;
     }
     /* A capture is about to copy the object, whose size is known only once its node has arrived. */

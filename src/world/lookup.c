@@ -29,19 +29,34 @@ void *ks_find_in(ks_world *world, const void *outer, const char *name)
                                     : NULL;
 }
 
-/* Of two objects at one address, a walk goes on from the one that it gave last. */
+/* Of several objects at one address, a walk goes on from the one that it gave last. */
 static uint32_t previous_node(ks_world *world, const void *previous)
 {
-    const uint32_t last = world->last_walked;
-    const bool is_last = world->shares_addresses && previous && last < world->nodes.count &&
-                         ksi_node_at(world, last)->address == previous;
-    return is_last ? last : ksi_world_node_of(world, previous);
+    const uint32_t last = world->last_shared;
+    return last && last < world->nodes.count && previous &&
+                   ksi_node_at(world, last)->address == previous
+               ? last
+               : ksi_world_node_of(world, previous);
 }
 
 static void *walk_to(ks_world *world, uint32_t node)
 {
-    world->last_walked = node;
-    return ksi_node_locate(world, node);
+    void *object = ksi_node_locate(world, node);
+    if (world->shares_addresses && !world->host.locate && ksi_addresses_update(world) &&
+        ksi_addresses_next(world, object, ksi_addresses_next(world, object, 0)))
+        world->last_shared = node;
+    return object;
+}
+
+static uint32_t node_within(ks_world *world, uint32_t outer, const void *object)
+{
+    uint32_t node = ksi_world_node_of(world, object);
+    if (node && world->shares_addresses && ksi_node_at(world, node)->outer != outer) {
+        for (node = 0; (node = ksi_addresses_next(world, object, node)) &&
+                       ksi_node_at(world, node)->outer != outer;)
+            continue;
+    }
+    return node;
 }
 
 void *ks_next(ks_world *world, const void *previous, const ks_type *type)
@@ -65,13 +80,13 @@ void *ks_next(ks_world *world, const void *previous, const ks_type *type)
 void *ks_next_in(ks_world *world, const void *outer, const void *previous)
 {
     uint32_t parent = ksi_world_live_node(world, outer);
-    uint32_t node = previous_node(world, previous);
+    uint32_t node = node_within(world, parent, previous);
     if ((outer && !parent) || (previous && (!node || ksi_node_at(world, node)->outer != parent)))
         return NULL;
     node = node ? ksi_node_at(world, node)->next : ksi_node_at(world, parent)->first_inner;
     while (node && !ksi_node_is_live(world, node))
         node = ksi_node_at(world, node)->next;
-    return walk_to(world, node);
+    return object_at(world, node);
 }
 
 const ks_type *ks_object_type(ks_world *world, const void *object)

@@ -16,24 +16,37 @@ bool ksi_node_is_live(ks_world *world, uint32_t node)
            self->position < world->hidden_position;
 }
 
+/* If `node` is a slot: an object that begins with it, other than a global. Otherwise 0. */
+static uint32_t holder_of(const ks_world *world, uint32_t node)
+{
+    const ksi_node *slot = ksi_node_at(world, node);
+    if (!world->shares_addresses || !(slot->flags & KSI_NODE_SLOT))
+        return 0;
+    uint32_t holder = ksi_addresses_next(world, slot->address, 0);
+    while (holder && (ksi_node_at(world, holder)->flags & (KSI_NODE_SLOT | KSI_NODE_FIXED)))
+        holder = ksi_addresses_next(world, slot->address, holder);
+    return holder;
+}
+
 uint32_t ksi_world_live_node(ks_world *world, const void *object)
 {
     uint32_t node = ksi_world_node_of(world, object);
+    if (ksi_node_is_live(world, node))
+        return node;
+    node = holder_of(world, node);
     return ksi_node_is_live(world, node) ? node : 0;
 }
 
-/* Where storage moves, an address may be one that another object has left. */
-bool ksi_world_is_ambiguous(ks_world *world, const void *object)
+bool ksi_node_is_ambiguous(const ks_world *world, uint32_t node)
 {
-    return object && world->shares_addresses && !world->host.locate &&
-           ksi_addresses_visit(world, object, NULL) > 1;
+    return holder_of(world, node) != 0;
 }
 
 ks_status ksi_world_require_node(ks_world *world, const void *object, bool optional,
                                  const char *call, uint32_t *node)
 {
     *node = ksi_world_live_node(world, object);
-    if (ksi_world_is_ambiguous(world, object))
+    if (ksi_node_is_ambiguous(world, *node))
         return ksi_world_fail(world, KS_ERROR_ARGUMENT, "%s: " KSI_AMBIGUITY, call, object);
     if (*node || (!object && optional))
         return KS_OK;
@@ -238,7 +251,7 @@ ks_status ks_forget(ks_world *world, void *object)
 {
     uint32_t node = 0;
     ks_status status = ksi_world_allow(world, KSI_PHASE_HOOKS, "ks_forget");
-    if (status == KS_OK)
+    if (status == KS_OK && !(node = holder_of(world, ksi_world_node_of(world, object))))
         status = ksi_world_require_node(world, object, false, "ks_forget", &node);
     if (status != KS_OK)
         return status;

@@ -89,9 +89,9 @@ ks_status ksi_world_adopt(ks_world *world, const ks_object *object, unsigned fla
 
 /* The node of an object that the game names, or 0; a slot only while it is in use. */
 uint32_t ksi_world_live_node(ks_world *world, const void *object);
-/* Whether `object` could mean two objects, neither of them a global. */
-bool ksi_world_is_ambiguous(ks_world *world, const void *object);
-#define KSI_AMBIGUITY "two objects begin at %p: give the outer one another first member"
+/* Whether it is a slot whose address could as well mean the struct that holds its pool. */
+bool ksi_node_is_ambiguous(const ks_world *world, uint32_t node);
+#define KSI_AMBIGUITY "both a slot and another object begin at %p: put a member before the pool"
 /* The live node of an argument of `call`, where NULL is the top if `optional`. */
 ks_status ksi_world_require_node(ks_world *world, const void *object, bool optional,
                                  const char *call, uint32_t *node);

@@ -148,7 +148,8 @@ ks_status ks_world_add_pool(ks_world *world, const ks_pool *pool)
         return status;
     }
     world->pools.items[world->pools.count++] = node;
-    world->shares_addresses |= ksi_addresses_find(world, pool->slots, NULL) != 0;
+    for (size_t at = 0; at < made->region.size; at += made->region.stride)
+        world->shares_addresses |= ksi_addresses_find(world, made->region.base + at, NULL) != 0;
     for (uint32_t i = 0; i < pool->count; i++) {
         made->region.nodes[i] = ksi_tree_add(world, node, (ksi_name){ base, i + 1 },
                                              made->shape->number, KSI_NODE_SLOT | KSI_NODE_VACANT,

@@ -142,7 +142,7 @@ struct ks_world {
     KSI_ARRAY(ksi_region *) regions; /* by address */
     ksi_chains address_map;          /* the objects that lie in no region */
     bool shares_addresses; /* two objects have begun at one, as a struct and its first member do */
-    uint32_t last_walked;  /* by ks_next or ks_next_in */
+    uint32_t last_shared;  /* of those, the one that ks_next gave last */
     size_t mapped_count;   /* `order` up to here has been offered to that map */
 
     KSI_ARRAY(uint32_t) pools;

@@ -19,7 +19,7 @@ REFUSES(an_array_of_pointers_to_a_plain_struct,
 
 REFUSES(a_list_of_objects, "struct KS_TYPE(all) A { struct A *first KS(list(next)), *next; };",
         "game.h:1: A.first would save copies of objects: remove the word, so that the links are "
-        "references, or add owned if the nodes are no objects")
+        "references, or make the nodes KS_TYPE(value) if they are none")
 
 REFUSES(a_pointer_to_a_system_type, "#include <stdio.h>\nstruct KS_TYPE(all) A { FILE *log; };",
         "game.h:2: A.log is a pointer to the system's type _IO_FILE: add KS(asset), "

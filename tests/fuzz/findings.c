@@ -206,3 +206,18 @@ Test(findings, a_save_that_could_not_be_carried_on_is_not_loaded)
     cr_expect(strstr(ks_world_error(v.world)->message, "metadata is damaged"));
     recipe_free_chain(&chain);
 }
+
+Test(findings, the_name_of_a_type_is_not_exported_as_a_comment)
+{
+    static const char text[] = "keepsake=1;\n[struct Bag]\nitem=\"#1\";\n[struct \"#1\"]\n"
+                               "[spawned It type=Bag]\nitem={};\n[end]\n";
+    ks_document *document = ks_document_open_memory(
+        text, strlen(text), &(ks_document_options){ .decoders = trial_decoders });
+    ks_buffer exported = { 0 };
+    cr_assert(document);
+    cr_assert_eq(ks_document_write_memory(document, &exported, &ks_encoding_text, NULL), KS_OK);
+    const ks_load_options options = { .decoders = trial_decoders };
+    cr_expect_eq(ks_load_memory(v.world, exported.data, exported.size, &options, NULL), KS_OK);
+    ks_buffer_free(&exported);
+    ks_document_free(document);
+}

@@ -205,8 +205,12 @@ Test(outside, a_sliced_save_names_an_asset_before_the_game_lets_go_of_it)
     ks_world *world = open_schema(&things_schema, &options);
     Speaker *speaker = spawn(world, KS_TYPE_OF(Speaker), NULL, "speaker");
     speaker->sound = &old_sounds.sounds[0];
+    Mould *mould = spawn(world, KS_TYPE_OF(Mould), NULL, "mould");
+    mould->pattern = (void *)&old_sounds.sounds[1];
     ks_task *task = ks_save_memory_begin(world, &saved, NULL);
     ks_touch(world, speaker);
+    ks_touch(world, mould);
+    cr_assert_str_eq(old_sounds.asked, "Sound moo Crate a/b.wav");
     speaker->sound = NULL;
     old_sounds.sounds[0].name = "added";
     assert_ok(world, ks_task_end(task, NULL));

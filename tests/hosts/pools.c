@@ -332,9 +332,46 @@ Test(pools, a_call_that_needs_one_object_refuses_an_address_of_two)
 {
     ks_world *world = world_with_yard(&yards[0]);
     cr_assert_eq(ks_partition_unload(world, &yards[0], NULL, NULL), KS_ERROR_ARGUMENT);
-    assert_error(world, KS_ERROR_ARGUMENT, "two objects begin at");
+    assert_error(world, KS_ERROR_ARGUMENT, "both a slot and another object begin at");
     size_t count = 0;
-    for (void *object = NULL; (object = ks_next(world, object, NULL));)
-        count++;
+    for (void *object = NULL; count < 9 && (object = ks_next(world, object, NULL)); count++)
+        ks_next_in(world, object, NULL);
     cr_assert_eq(count, 3, "the yard, the pool and its slot");
+    assert_ok(world, ks_forget(world, &yards[0]));
+    assert_objects(world, "crates crates.0");
+}
+
+Test(pools, the_address_of_a_vacant_slot_means_the_struct_that_it_begins)
+{
+    ks_world *world = world_with_yard(&yards[0]);
+    yards[0].crates[0].weight = 0;
+    spawn(world, KS_TYPE_OF(Thinker), &yards[0], "inner");
+    cr_assert(ks_find(world, "yard.inner"));
+}
+
+static void list_first_crate(void *yard, ks_world *world)
+{
+    ks_list(world, &(ks_object){ ((Yard *)yard)->crates, KS_TYPE_OF(Crate), .name = "crate" });
+}
+
+static ks_world *world_with_global(Yard *yard)
+{
+    const ks_world_options options = { .host = { .context = yard, .enumerate = list_first_crate },
+                                       .tracking = KS_TRACK_TOUCH };
+    ks_world *world = open_schema(&things_schema, &options);
+    assert_ok(world, ks_world_add_global(world, KS_TYPE_OF(Yard), "yard", yard));
+    return world;
+}
+
+static void change_global(ks_world *world)
+{
+    ks_touch(world, &yards[0]);
+    yards[0].first = yards[0].crates;
+    yards[0].crates[0].weight = 8;
+}
+
+Test(pools, a_touch_means_both_a_global_and_a_listed_object_that_begins_it)
+{
+    carry_change(world_with_global(&yards[0]), change_global, world_with_global(&yards[1]));
+    cr_assert(yards[1].first == yards[1].crates && yards[1].crates[0].weight == 8);
 }

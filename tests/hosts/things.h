@@ -92,6 +92,10 @@ typedef struct Sound {
     const char *name;
 } Sound;
 
+typedef struct KS_TYPE(all) Mould {
+    Crate *pattern KS(asset);
+} Mould;
+
 typedef struct KS_TYPE(all) Speaker {
     const Sound *sound KS(asset);
     void *anything KS(reference);

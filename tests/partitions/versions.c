@@ -199,3 +199,29 @@ Test(versions, a_migration_adds_no_object_where_its_save_has_no_say)
               "B.Chest: a migration has put it outside");
     ks_buffer_free(&part);
 }
+
+static void give_wallet(void *context, ks_document *document, ks_item item)
+{
+    (void)context;
+    ks_document_add(document, "Thing", item, "Wallet");
+}
+
+static void give_wallets(void *context, ks_document *document)
+{
+    ks_document_each(document, "Thing", give_wallet, context);
+}
+
+Test(versions, a_migration_may_split_the_objects_of_a_cell_that_is_built_but_still_stored)
+{
+    enter("A")->value = 5;
+    leave("A");
+    build_cell("A");
+    save_to(&save, NULL);
+    const ks_migration migration = { NULL, 1, give_wallets };
+    world_options.game_version = 1;
+    world_options.evolution = (ks_evolution){ &migration, .migration_count = 1 };
+    new_world();
+    load_from(&save);
+    cr_assert_eq(enter("A")->value, 5);
+    cr_assert(ks_find(world, "A.Cart.Wallet"));
+}

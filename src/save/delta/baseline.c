@@ -146,7 +146,6 @@ static bool copy_paths(ksi_arena *arena, ksi_paths from, ksi_paths *to)
     return to->items;
 }
 
-/* Values that are carried change the types of a save, which no delta could follow. */
 /* Such a pointer is stored by its target's position, which a change to another object can shift. */
 static void touch_interior_holders(ks_baseline *baseline)
 {
@@ -161,6 +160,7 @@ static void touch_interior_holders(ks_baseline *baseline)
     }
 }
 
+/* Values that are carried change the types of a save, which no delta could follow. */
 static void restart(ks_baseline *baseline, const ksi_manifest *manifest, ksi_arena *old_arena)
 {
     ksi_arena_absorb(old_arena, &baseline->arena);

@@ -58,7 +58,7 @@ typedef struct ksi_errand {
     ks_buffer bytes;
     uint64_t tip;
     ks_slot_content content;
-    uint32_t game_version; /* of the content, if that is later than the world's */
+    uint32_t game_version; /* of the save; in a load, only if later than the world's */
 } ksi_errand;
 
 typedef struct ksi_run ksi_run;

@@ -35,7 +35,7 @@ static void find_tip(void *data)
     ksi_run *run = data;
     const ks_slot_save_options options = slot_options(run);
     run->errand.tip = ksi_slot_tip(run->manager->slots, run->slot, &options,
-                                   run->manager->world->game_version, &(ks_error){ 0 });
+                                   run->errand.game_version, &(ks_error){ 0 });
 }
 
 static bool await_write(ksi_run *run)
@@ -133,6 +133,7 @@ bool ksi_run_begin_save(ksi_run *run)
     ksi_run_enter(run, KS_STAGE_PREPARING);
     if (!run->report.is_autosave || !manager->baseline || !ks_baseline_identity(manager->baseline))
         return ksi_run_go(run, await_participants);
+    run->errand.game_version = ksi_world_saved_version(manager->world);
     ksi_runner_start(&manager->runner, find_tip, run);
     return ksi_run_go(run, await_tip);
 }
