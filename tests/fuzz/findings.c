@@ -1,4 +1,5 @@
 /* The faults that fuzzing has found, each at its smallest. */
+#include "document/encodings/print.h"
 #include "document/survey.h"
 #include "formulas.h"
 #include "formulas.ks.h"
@@ -219,5 +220,15 @@ Test(findings, the_name_of_a_type_is_not_exported_as_a_comment)
     const ks_load_options options = { .decoders = trial_decoders };
     cr_expect_eq(ks_load_memory(v.world, exported.data, exported.size, &options, NULL), KS_OK);
     ks_buffer_free(&exported);
+    ks_document_free(document);
+}
+
+Test(findings, a_typed_value_that_is_no_text_sets_nothing)
+{
+    venue_populate(&v, "Root", 1);
+    ks_document *document = ks_save_document(v.world, NULL, NULL);
+    const ks_item compass = ks_document_find(document, "Root.Compass");
+    ksi_set_typed(document, compass, ksi_text_of("anything"), (ksi_text){ "\xFF\xFE\x00\xD8", 4 });
+    cr_expect_neq(ks_document_error(document)->status, KS_OK);
     ks_document_free(document);
 }

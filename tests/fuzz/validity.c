@@ -1,9 +1,9 @@
 #include "validity.h"
 
-#include "base/bytes.h"
 #include "oddments.h"
 #include "shapes.ks.h"
 #include "verdict.h"
+#include "world/addresses.h"
 
 /* Values of one type that lie side by side, or a pointer to such a value. */
 typedef struct stretch {
@@ -193,7 +193,9 @@ static void check_chain(audit *a, const ks_type *type, const char *first)
 static void check_reference(audit *a, const ks_type *type, const char *at)
 {
     const void *target = type->handle ? type->handle->get(a->world, at) : ksi_load_pointer(at);
-    const ks_type *actual = ks_object_type(a->world, target);
+    /* A slot may be vacant. */
+    const uint32_t node = ksi_world_node_of(a->world, target);
+    const ks_type *actual = node ? ksi_node_shape(a->world, node)->type : NULL;
     bool takes_asset = !type->element || !(type->element->flags & KS_TYPE_OBJECT);
     expect(a,
            !target || (takes_asset && target == oddments_tune) ||

@@ -26,9 +26,10 @@ static void replace(ksi_reader *reader, const ksi_token *token, ks_item item, ks
     ks_document *document = reader->document;
     ksi_datum value = ksi_zero_datum;
     size_t entry_count = document->records.count;
-    if (!token)
+    const ks_type *type = token ? type_at(document, item, member) : NULL;
+    if (!type)
         return;
-    if (!ksi_read_value(reader, type_at(document, item, member), token, &value, item, member)) {
+    if (!ksi_read_value(reader, type, token, &value, item, member)) {
         forget_links(document, entry_count);
         return;
     }
