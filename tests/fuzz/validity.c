@@ -226,7 +226,7 @@ static void check_pointer(audit *a, const ks_type *type, const char *at)
     if (!target)
         return;
     if (type->kind == KS_KIND_STRING)
-        note_values(a, &ks_type_u8, target, strlen(target));
+        note_values(a, &ks_type_u8, target, strlen(target) + 1);
     else if (type->kind == KS_KIND_CHAIN)
         check_chain(a, type, target);
     else if (type->kind == KS_KIND_POINTER)
